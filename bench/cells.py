@@ -10,15 +10,15 @@ import psutil
 from measures import Measure, own_memory
 
 from animarium.creatures.cells.arrays import EVENTS
-from animarium.creatures.cells.field import Field
+from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import CellSettings
-from animarium.world.bullet_client import BulletClient, pybullet
+from animarium.world.bullet.client import BulletClient, pybullet
 
 CELLS = 4000
 SETTLING, WINDOW, TURN = 2500, 1500, 300
 
 
-def _settled(cells: int) -> Field:
+def _settled(cells: int) -> CellField:
     """Half of the founders eat, fuse and glow, so that every mechanism is at work."""
     founders = [
         {"name": book, "book": book, "count": cells // 5} for book in ("tetrahedron", "omnivore")
@@ -27,12 +27,12 @@ def _settled(cells: int) -> Field:
         {"founders": founders, "population": cells, "max_cells": 2 * cells}
     )
     side = 32 * math.sqrt(cells / CELLS)
-    field = Field(settings, (side, side), 0)
+    field = CellField(settings, (side, side), 0)
     field.advance(SETTLING)
     return field
 
 
-def _steps_per_second(*fields: Field) -> list[float]:
+def _steps_per_second(*fields: CellField) -> list[float]:
     """They take turns, so that a change in the machine's load falls on all alike."""
     befores, seconds = [field.statistics() for field in fields], [0.0] * len(fields)
     for _ in range(WINDOW // TURN):
@@ -43,13 +43,13 @@ def _steps_per_second(*fields: Field) -> list[float]:
     for field, before in zip(fields, befores, strict=True):
         after = field.statistics()
         assert all(after[event] > before[event] for event in EVENTS), (before, after)
-        assert abs(after["cells"] / field.rules.target - 1) < 0.05, after
+        assert abs(after["cells"] / field.params.target - 1) < 0.05, after
     return [WINDOW / own for own in seconds]
 
 
-def _bullet_steps_per_second(field: Field) -> float:
+def _bullet_steps_per_second(field: CellField) -> float:
     """The same spheres in the same places, as rigid bodies with nothing else to do."""
-    bullet, (spheres, _, _, ground) = BulletClient(), field.scene()
+    bullet, (spheres, _, _, ground) = BulletClient(), field.shapes()
     bullet.setGravity(0, 0, -9.8)
     bullet.setTimeStep(0.01)
     rows, columns = ground.shape

@@ -14,7 +14,7 @@ from stored import assert_restored_whole
 
 from animarium import api
 from animarium.core.resources import shipped
-from animarium.core.scenario_file import load_scenario, shipped_scenarios
+from animarium.scenario.files import load_scenario, shipped_scenarios
 
 SECONDS, SEED = 2, 5
 

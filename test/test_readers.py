@@ -16,12 +16,12 @@ from animarium.control.q_learning import PolicyFile
 from animarium.core.documents import dump_yaml, parse_yaml, read_text
 from animarium.core.errors import InputError
 from animarium.core.resources import share_folder
-from animarium.core.scenario_file import load_scenario
 from animarium.core.settings import Origin, parse
 from animarium.creatures.cells.settings import BookFile
 from animarium.creatures.forager.genome_file import GenomeFile
-from animarium.creatures.human.bvh import read_bvh
+from animarium.creatures.human.mocap.bvh import read_bvh
 from animarium.hardware.profile import load_profile
+from animarium.scenario.files import load_scenario
 
 
 class Reader(NamedTuple):

@@ -6,7 +6,7 @@ from PIL import Image, ImageSequence
 from scenarios import agent, cruiser, write
 
 from animarium import api
-from animarium.api.figures import confidence
+from animarium.viz.plots.figures import confidence
 
 
 def share_of(picture, test):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from animarium.control.chain import Chain
 from animarium.core.resources import shipped
-from animarium.core.urdf import parse_urdf
-from animarium.world.bullet_client import BulletClient, pybullet
+from animarium.robot.urdf import parse_urdf
+from animarium.world.bullet.client import BulletClient, pybullet
 
 seeds = st.integers(0, 10_000)
 

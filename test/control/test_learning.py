@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from commands import animarium, rows
 
-from animarium.control.attention import Attention
 from animarium.control.categories import CategoryMemory
+from animarium.control.perception.attention import Attention
 from animarium.control.q_learning import DISCOUNT, PolicyFile, PolicySettings, QLearner
 
 

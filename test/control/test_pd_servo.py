@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from animarium.control.pd_servo import PdServo
+from animarium.control.servos.pd import PdServo
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import load_scenario
 from animarium.core.signals import JointState
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 from animarium.studies.crab.step_response import POSTURES, step_response
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from animarium.core.evolution_settings import EvolutionSettings
 from animarium.evolution import genetic
+from animarium.scenario.evolution import EvolutionSettings
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 from scenarios import cruiser, write
 
 from animarium.core.errors import InputError
-from animarium.core.input_file import InputFile
-from animarium.core.scenario_file import load_scenario
 from animarium.evolution.task import Task
 from animarium.evolution.trials import SimulatedTrials
+from animarium.scenario.files import load_scenario
+from animarium.scenario.input_file import InputFile
 
 CONTROLLER = "agents.khepera.controller"
 BOXES = [{"at": [0.6, 0], "size": [0.1, 1.5, 0.2]}, {"at": [-1, 1], "size": [0.5, 0.5, 0.2]}]

@@ -12,11 +12,11 @@ from scenarios import advance, simulate
 from stored import assert_kept, assert_restored_whole
 
 from animarium import api
-from animarium.core.scenario_file import load_scenario
 from animarium.core.state import unpack
 from animarium.hardware.profile import load_profile
-from animarium.ros.replay import Replay, find_recording
+from animarium.ros.recording.replay import Replay, find_recording
 from animarium.runtime.saved_documents import load_document, save_document
+from animarium.scenario.files import load_scenario
 
 
 @pytest.fixture(

@@ -9,10 +9,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from animarium.core.scenario_file import load_scenario
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.saved_documents import save_document
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 
 COMMAND = (sys.executable, "-m", "animarium")
 SMALL = {"population": 6, "elites": 1, "trials": 1, "lifetime": 2, "finalists": 2}

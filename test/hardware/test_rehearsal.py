@@ -9,9 +9,9 @@ from robots import BURGER, needs_turtlebot3
 from scenarios import agent, cruiser, write
 
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import load_scenario
 from animarium.hardware.pilot import Pilot
 from animarium.hardware.profile import load_profile
+from animarium.scenario.files import load_scenario
 
 ROBOTS = ["turtlebot3", "epuck", "khepera4"]
 FRUIT_AHEAD = [{"kind": "fruit", "at": [0.45, 0.02]}]

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from robots import write_cart
 from scenarios import agent, cruiser, write
 
-from animarium.core.scenario_file import load_scenario
 from animarium.core.signals import JointState, Scan, Velocity
 from animarium.hardware.guard import Guard
 from animarium.hardware.pilot import Pilot
 from animarium.hardware.profile import Ranger, load_profile
-from animarium.hardware.ranging import NOTHING, range_points
-from animarium.hardware.readings import Range, Values
+from animarium.hardware.sensing.ranging import NOTHING, range_points
+from animarium.hardware.sensing.readings import Range, Values
+from animarium.scenario.files import load_scenario
 
 BLIND_TURTLEBOT = load_profile("turtlebot3", {"camera": None, "odometry": None})
 STOP = Velocity()

@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw
 from scenarios import cruiser, write
 
 from animarium.core.errors import InputError
-from animarium.core.lens import Lens
-from animarium.hardware.calibration import calibrate
-from animarium.hardware.colours import Look, find_blobs
-from animarium.hardware.encodings import decode_compressed, decode_raw, encode
+from animarium.hardware.sensing.calibration import calibrate
+from animarium.hardware.sensing.colours import Look, find_blobs
+from animarium.hardware.sensing.encodings import decode_compressed, decode_raw, encode
+from animarium.robot.camera import CameraIntrinsics
 
 EYED = {"eye": {"type": "eye", "kinds": ["fruit", "poison", "water"]}}
 RGB = np.full((4, 6, 3), (200, 40, 90), np.uint8)
@@ -59,7 +59,7 @@ def test_rays_undo_a_lenss_distortion():
         x * radial + 2 * p1 * x * y + p2 * (r2 + 2 * x * x),
         y * radial + p1 * (r2 + 2 * y * y) + 2 * p2 * x * y,
     )
-    (ray,) = Lens(640, 480, (500, 510), (320, 230), (k1, k2, p1, p2)).rays(
+    (ray,) = CameraIntrinsics(640, 480, (500, 510), (320, 230), (k1, k2, p1, p2)).rays(
         [np.multiply(seen, (500, 510)) + np.array((320, 230))]
     )
     assert ray / ray[0] == pytest.approx((1, -x, -y), abs=1e-4)
@@ -98,7 +98,7 @@ def test_calibrated_colours_find_their_objects_in_dimmer_light():
         animarium("calibrate", "sample.jpg", "fruit=60,130", "poison=215,135").stdout
     )["objects"]
     looks = {kind: Look(**found, radius=0.03, flat=False) for kind, found in objects.items()}
-    blobs = list(find_blobs(dimmer, Lens.ideal(320, 240, 60), looks))
+    blobs = list(find_blobs(dimmer, CameraIntrinsics.ideal(320, 240, 60), looks))
     assert [blob.kind for blob in blobs] == ["fruit", "poison"]
     assert np.multiply(blobs[0].box, (320, 240) * 2) == pytest.approx((40, 100, 91, 151), abs=3)
 

@@ -5,8 +5,8 @@ from commands import animarium, recorded, rows
 from ros_client import set_parameter
 from visualization_msgs.msg import MarkerArray
 
-from animarium.api.recorded import RecordedRun
 from animarium.msg import Signals
+from animarium.viz.recorded import RecordedRun
 
 NODE = "/animat/controller"
 

@@ -18,8 +18,8 @@ from std_msgs.msg import Bool, Empty
 from trajectory_msgs.msg import JointTrajectory
 
 from animarium.api import JointState
+from animarium.ros.driver.robot_messages import FEEDS
 from animarium.ros.environment import describe_discovery
-from animarium.ros.robot_messages import FEEDS
 
 BLIND = ("--set=robot.camera=null", "--set=robot.odometry=null", "--out=out")
 

@@ -10,7 +10,7 @@ from rosbags.highlevel import AnyReader
 
 from animarium import api
 from animarium.core.errors import InputError
-from animarium.ros.replay import Replay, find_recording
+from animarium.ros.recording.replay import Replay, find_recording
 
 
 def decoded(folder):

@@ -47,7 +47,7 @@ def test_the_dead_are_not_waited_for():
         results = simulation.results()
         assert not results["frail"]["alive"]
         assert results["hardy"]["distance"] == pytest.approx(0.3)
-        assert not simulation.extinct
+        assert not simulation.world.extinct
 
 
 @pytest.mark.parametrize(

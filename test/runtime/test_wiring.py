@@ -2,10 +2,17 @@ import pytest
 from scenarios import agent, cruiser, write
 
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import load_scenario
 from animarium.core.signals import Signals
-from animarium.runtime.inbox import Inbox
-from animarium.runtime.wiring import MAX_PROCESSES, TICK, Input, Timing, describe_nodes, wire
+from animarium.runtime.lockstep.inbox import Inbox
+from animarium.runtime.lockstep.wiring import (
+    MAX_PROCESSES,
+    TICK,
+    Input,
+    Timing,
+    describe_nodes,
+    wire,
+)
+from animarium.scenario.files import load_scenario
 
 
 def wired(description):

@@ -2,7 +2,7 @@
 
 import yaml
 
-from animarium.creatures.cells.field import Field
+from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import CellSettings
 
 
@@ -12,7 +12,7 @@ def book(**document):
 
 def field_of(*founders, side=8.0, seed=0, **settings):
     settings = {"founders": founders, "population": None, "max_cells": 1000} | settings
-    return Field(CellSettings.model_validate(settings), (side, side), seed)
+    return CellField(CellSettings.model_validate(settings), (side, side), seed)
 
 
 def quiet_field(*founders, **settings):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from animarium.creatures.human.capture import pybullet_capture
+from animarium.creatures.human.mocap.capture import pybullet_capture
 
 SHARED = Path(__file__).parents[3] / "shared/data"
 

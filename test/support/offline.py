@@ -1,12 +1,12 @@
 """A pilot and a simulated robot joined without ROS, on simulated time."""
 
-from animarium.core.scenario_file import load_scenario
 from animarium.hardware.pilot import COMMAND_RATE, Pilot
 from animarium.hardware.profile import load_profile
 from animarium.hardware.rehearsal import rehearsed
 from animarium.hardware.simulated_robot import SimulatedRobot
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 
 
 def rehearse(profile, scenario, seconds, changes=None, each=None, **robot):

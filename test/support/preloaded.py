@@ -4,15 +4,15 @@ from importlib import import_module
 
 from numba.core.registry import cpu_target
 
-from animarium.core.scenario_file import load_scenario, shipped_scenarios
+from animarium.scenario.files import load_scenario, shipped_scenarios
 
 for module in (
     "cli.app",
     "api.running",
     "api.evolving",
-    "api.plotting",
-    "world.bullet",
-    "ros.telemetry",
+    "viz.plots.folder",
+    "world.bullet.physics",
+    "ros.viewers.telemetry",
     "ros.services",
 ):
     import_module(f"animarium.{module}")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from animarium.core.scenario_file import load_scenario
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 
 
 def agent(name="khepera", controller="neuromodulated", **rest):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from animarium.core.scenario_file import load_scenario
 from animarium.core.state import pack, read_state, unpack
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 
 
 def assert_kept(stored, found, place=""):

@@ -3,8 +3,8 @@ import pytest
 from scenarios import cruiser, simulate
 
 from animarium.core.errors import InputError
-from animarium.core.world_settings import WorldSettings
 from animarium.runtime.saved_documents import load_document, save_document
+from animarium.scenario.world import WorldSettings
 from animarium.world.terrain import shape_terrain
 
 HILLS = {"kind": "hills", "at": [1, 0.2], "size": [1.6, 1], "relief": [0.1, 0.15]}

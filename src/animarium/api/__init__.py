@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from animarium.api.environment import make_env
     from animarium.api.evolving import evolve
-    from animarium.api.plotting import plot
-    from animarium.api.rendering import render
     from animarium.api.running import Result, resume, run
     from animarium.core.errors import AnimariumError, InputError, RunError
     from animarium.core.signals import Attitude, Image, JointState, Scan, Signals, Velocity
     from animarium.core.stage import PartSettings, Stage
     from animarium.creatures.human.clip import Clip
+    from animarium.viz.films.rendering import render
+    from animarium.viz.plots.folder import plot
 
 # Imported on first use, so that a controller's module does not load plotting or physics.
 _MODULES = {
     "api.running": ("run", "resume", "Result"),
     "api.evolving": ("evolve",),
     "api.environment": ("make_env",),
-    "api.plotting": ("plot",),
-    "api.rendering": ("render",),
+    "viz.plots.folder": ("plot",),
+    "viz.films.rendering": ("render",),
     "core.errors": ("AnimariumError", "InputError", "RunError"),
     "core.signals": ("Attitude", "Image", "JointState", "Scan", "Signals", "Velocity"),
     "core.stage": ("PartSettings", "Stage"),

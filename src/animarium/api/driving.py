@@ -12,22 +12,22 @@ from typing import TYPE_CHECKING, Any
 
 from animarium.api.running import Launch, Result, start
 from animarium.core.errors import AnimariumError, RunError, unknown
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import load_scenario
 from animarium.core.storage import check_unused, exclusive, new_folder
 from animarium.hardware.journal import Journal, perceived
 from animarium.hardware.pilot import Pilot
 from animarium.hardware.profile import Profile, load_profile
-from animarium.hardware.readings import feeds_of
 from animarium.hardware.rehearsal import rehearsed
+from animarium.hardware.sensing.readings import feeds_of
 from animarium.hardware.simulated_robot import SimulatedRobot
 from animarium.ros.environment import check_environment, describe_discovery, prepare_environment
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.simulation import Observer
+from animarium.scenario.files import load_scenario
+from animarium.scenario.schema import Scenario
 
 if TYPE_CHECKING:
-    from animarium.ros.brain_nodes import BrainNodes
-    from animarium.ros.robot_link import RobotLink
+    from animarium.ros.driver.brain_nodes import BrainNodes
+    from animarium.ros.driver.robot_link import RobotLink
 
 ROBOT = "robot."
 DISCOVERY_SECONDS = 3.0
@@ -46,7 +46,7 @@ def load_both(
 
 
 @dataclass(frozen=True)
-class Drive:
+class DriveOptions:
     agent: str | None = None
     duration: float = math.inf
     wait: float = 30.0
@@ -55,7 +55,7 @@ class Drive:
     record: bool = False
 
 
-def drive(profile: Profile, scenario: Scenario, out: Path | None, how: Drive) -> Result:
+def drive(profile: Profile, scenario: Scenario, out: Path | None, how: DriveOptions) -> Result:
     if out is not None:
         check_unused(out)
     pilot = Pilot(
@@ -67,9 +67,9 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: Drive) ->
         how.say(f"It cannot see {', '.join(pilot.brain.unseen)}: give each a hue under `objects`")
     for kind in pilot.brain.unsought:
         how.say(f"objects: {unknown('kind', kind, pilot.brain.looks)}")
-    from animarium.ros.brain_nodes import BrainNodes
+    from animarium.ros.driver.brain_nodes import BrainNodes
+    from animarium.ros.driver.robot_link import RobotLink
     from animarium.ros.graph import Graph
-    from animarium.ros.robot_link import RobotLink
 
     with ExitStack() as stack:
         # A suspended process would leave the robot with its last command.
@@ -83,7 +83,7 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: Drive) ->
             _connect(pilot, link, how, interrupts)
             stack.enter_context(exclusive(folder := new_folder(out, "drive")))
             if how.record:
-                from animarium.ros.drive_recording import recording_drive
+                from animarium.ros.recording.drive import recording_drive
 
                 stack.enter_context(recording_drive(pilot, folder))
             journal, began, error = Journal(folder, pilot, scenario), time.monotonic(), None
@@ -103,7 +103,7 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: Drive) ->
         return Result(folder, summary)
 
 
-def _connect(pilot: Pilot, link: "RobotLink", how: Drive, interrupts: Interrupts) -> None:
+def _connect(pilot: Pilot, link: "RobotLink", how: DriveOptions, interrupts: Interrupts) -> None:
     """Wait until every sensor has sent something useful, and the robot listens."""
     began, told = time.monotonic(), set()
     while (faults := pilot.senses.faults(now := time.monotonic())) or not link.heard:
@@ -134,7 +134,7 @@ def _steer(
     link: "RobotLink",
     nodes: "BrainNodes",
     journal: Journal,
-    how: Drive,
+    how: DriveOptions,
     interrupts: Interrupts,
 ) -> str:
     brain = pilot.brain
@@ -172,8 +172,8 @@ def rehearse(
     staged, name = rehearsed(profile, scenario, agent)
     feeds = feeds_of(profile, next(a for a in staged.agents if a.name == name).anatomy)
     prepare_environment()
+    from animarium.ros.driver.robot_drivers import RobotDrivers
     from animarium.ros.graph import Graph
-    from animarium.ros.robot_drivers import RobotDrivers
 
     with Graph() as graph:
         robot = SimulatedRobot(profile, name)

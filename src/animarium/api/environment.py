@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.errors import InputError, RunError, unknown
-from animarium.core.scenario_file import load_scenario
 from animarium.core.signals import Signals
-from animarium.runtime.learner import Lesson
-from animarium.world.camera import posed_scenery
+from animarium.runtime.episode import Episode
+from animarium.scenario.files import load_scenario
+from animarium.world.sensors.camera import posed_scenery
 
 try:
     import gymnasium
@@ -51,12 +51,12 @@ class Environment(gymnasium.Env[Vector, Vector]):
             raise InputError(unknown("render_mode", render_mode, self.metadata["render_modes"]))
         self._scenario, self._reward = load_scenario(scenario, overrides), reward
         self._agent, self._max_speeds, self.render_mode = agent, max_speeds, render_mode
-        self._lesson = Lesson(self._scenario, agent, max_speeds)
-        self.observation_names: Sequence[str] = self._lesson.percept.names
-        self.action_names: Sequence[str] = self._lesson.action_names
+        self._episode = Episode(self._scenario, agent, max_speeds)
+        self.observation_names: Sequence[str] = self._episode.percept.names
+        self.action_names: Sequence[str] = self._episode.action_names
         self.observation_space = gymnasium.spaces.Box(-BOUND, BOUND, (len(self.observation_names),))
         self.action_space = gymnasium.spaces.Box(-1, 1, (len(self.action_names),))
-        self.metadata = self.metadata | {"render_fps": self._lesson.body.agent.controller.rate}
+        self.metadata = self.metadata | {"render_fps": self._episode.body.agent.controller.rate}
 
     def _observe(self, percept: Signals) -> Vector:
         """A value that the first percept had and this one lacks is zero."""
@@ -71,23 +71,23 @@ class Environment(gymnasium.Env[Vector, Vector]):
         """With a seed the world is that of `animarium run --seed`."""
         super().reset(seed=seed)
         seed = int(self.np_random.integers(2**63)) if seed is None else seed
-        self._lesson.close()
-        self._lesson = Lesson(
+        self._episode.close()
+        self._episode = Episode(
             self._scenario.model_copy(update={"seed": seed}), self._agent, self._max_speeds
         )
-        return self._observe(self._lesson.percept), self._lesson.results()
+        return self._observe(self._episode.percept), self._episode.results()
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        lesson, values = self._lesson, np.asarray(action, float)
+        episode, values = self._episode, np.asarray(action, float)
         if values.shape != self.action_space.shape or not math.isfinite(values.sum()):
             raise InputError(
                 f"an action is a finite number for each of: {', '.join(self.action_names)}"
             )
-        before = lesson.results()
-        lesson.act(values.clip(-1, 1).tolist())
-        after, over = lesson.results(), lesson.world.time >= self._scenario.duration - 1e-9
+        before = episode.results()
+        episode.act(values.clip(-1, 1).tolist())
+        after, over = episode.results(), episode.world.time >= self._scenario.duration - 1e-9
         return (
-            self._observe(lesson.percept),
+            self._observe(episode.percept),
             float(self._reward(before, after)),
             not after["alive"],
             over,
@@ -97,15 +97,15 @@ class Environment(gymnasium.Env[Vector, Vector]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        body = self._lesson.body
+        body = self._episode.body
         extent = max(body.agent.body.robot.radius, body.agent.body.robot.height)
-        picture = posed_scenery(self._lesson.world).shoot(
+        picture = posed_scenery(self._episode.world).shoot(
             [*body.pose[:2], 0], 1.5 + 2.4 * extent, FRAME_PIXELS
         )
         return np.array(picture)
 
     def close(self) -> None:
-        self._lesson.close()
+        self._episode.close()
 
 
 gymnasium.register("Animarium-v0", entry_point=f"{__name__}:Environment")

@@ -7,7 +7,6 @@ from typing import Any
 
 from animarium.api.running import Result, with_flags
 from animarium.core.errors import InputError, RunError
-from animarium.core.scenario_file import load_scenario, physics_of
 from animarium.core.storage import exclusive, new_folder
 from animarium.evolution.batch import Batch, plan_one
 from animarium.evolution.cells import FieldEvolution
@@ -15,6 +14,7 @@ from animarium.evolution.evolution import Evolution
 from animarium.evolution.executors import Workers, open_workers
 from animarium.evolution.scheduler import run_all
 from animarium.runtime.interrupts import Interrupts
+from animarium.scenario.files import load_scenario, physics_of
 
 Watcher = Callable[[Sequence[Evolution], int], None]
 """Called often, with the evolutions and the number of workers."""
@@ -112,7 +112,7 @@ def carry_out(planned: Evolution | Batch, workers: Workers, watch: Watcher | Non
                 batch.save("running")
             run_all((run.process() for run in runs), workers, poll)
         if batch:
-            from animarium.api.evolution_plots import plot_batch
+            from animarium.viz.plots.evolution import plot_batch
 
             batch.save("generations")
             plot_batch(folder)

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from animarium.core.comparison import first_difference
+from animarium.control.external import ExternalSettings
 from animarium.core.errors import AnimariumError, InputError, unknown
-from animarium.core.external import ExternalSettings
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import load_scenario, write_scenario
 from animarium.core.settings import parse
 from animarium.core.state import State, explaining_damage, read_state
 from animarium.core.storage import check_unused, exclusive, new_folder
 from animarium.ros.world_node import world_node
-from animarium.runtime.direct import DirectTransport
 from animarium.runtime.interrupts import Interrupts
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.run_folder import RunFolder
 from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.scenario.comparison import first_difference
+from animarium.scenario.files import load_scenario, write_scenario
+from animarium.scenario.schema import Scenario
 
 TRANSPORTS = ("ros", "processes", "direct")
 
@@ -122,7 +122,7 @@ def carry_on(folder: Path, scenario: Scenario, launch: Launch) -> Result:
                 began = parse(Scenario, saved["began"], "", simulation.origin)
             if problem := first_difference(began, scenario, ("label", "duration")):
                 raise InputError(f"cannot resume {folder}: in its scenario.yaml, {problem}")
-            if simulation.extinct:
+            if simulation.world.extinct:
                 raise InputError(f"{folder}: every agent is dead, so there is nothing to resume")
             if (reached := simulation.world.time) >= scenario.duration - 1e-9:
                 raise InputError(

@@ -57,8 +57,8 @@ def read(
 @app.command()
 def census(folder: Folder, field: FieldNumber = 0) -> None:
     """Count the bodies by shape, as CSV, with the number of one cell of each."""
-    from animarium.api.cells.stored import stored_field
     from animarium.creatures.cells import bodies
+    from animarium.viz.cells.stored import stored_field
 
     stored = stored_field(folder, field)
     _print_table(bodies.census(stored.cells, stored.tribes))
@@ -67,8 +67,8 @@ def census(folder: Folder, field: FieldNumber = 0) -> None:
 @app.command()
 def lineage(folder: Folder, cell: Cell, field: FieldNumber = 0) -> None:
     """List the latest changes to a cell's Book, and how many living cells share each."""
-    from animarium.api.cells.stored import stored_field
     from animarium.creatures.cells import specimens
+    from animarium.viz.cells.stored import stored_field
 
     stored = stored_field(folder, field)
     rows = specimens.lineage(stored.cells, cell)
@@ -80,9 +80,9 @@ def lineage(folder: Folder, cell: Cell, field: FieldNumber = 0) -> None:
 @app.command()
 def lift(folder: Folder, cell: Cell, field: FieldNumber = 0) -> None:
     """Take out the body that a cell belongs to, as a specimen to edit and release."""
-    from animarium.api.cells.stored import stored_field
     from animarium.core.documents import dump_yaml
     from animarium.creatures.cells import specimens
+    from animarium.viz.cells.stored import stored_field
 
     label = f"Cell {cell} of field {field} in {folder.name}"
     print(

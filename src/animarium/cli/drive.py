@@ -47,7 +47,7 @@ def drive(
     for flag, seconds in (("duration", duration), ("wait", wait)):
         if seconds is not None and not seconds > 0:
             raise InputError(f"--{flag}: found {seconds:g}; should be above 0")
-    how = driving.Drive(
+    how = driving.DriveOptions(
         agent, duration or math.inf, wait, dry_run, partial(print, flush=True), record
     )
     result = driving.drive(*driving.load_both(robot, scenario, parse_changes(changes)), out, how)
@@ -84,7 +84,7 @@ def calibrate(
 ) -> None:
     """Print the colours of objects in a picture, for a robot's profile."""
     from animarium.core.documents import dump_yaml
-    from animarium.hardware import calibration
+    from animarium.hardware.sensing import calibration
 
     places = {}
     for point in points:

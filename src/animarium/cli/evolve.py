@@ -28,9 +28,9 @@ def evolve(
     from animarium.api import evolving
     from animarium.api.running import with_flags
     from animarium.cli.evolve_report import describe, describe_fields, watch_fields, watcher
-    from animarium.core.overrides import parse_sweep
     from animarium.evolution.cells import FieldEvolution
     from animarium.evolution.executors import open_workers
+    from animarium.scenario.overrides import parse_sweep
 
     flags = {"seed": seed, "evolution.generations": generations}
     overrides = with_flags(parse_changes(changes), **flags)

@@ -36,13 +36,13 @@ def lab(
 
     prepare_environment()
     from animarium.api.running import with_flags
-    from animarium.core.scenario_file import load_scenario, shipped_scenarios
     from animarium.core.storage import check_unused
     from animarium.lab.own_world import OwnWorld
     from animarium.lab.page import Page, open_server
     from animarium.ros.client import WorldClient
     from animarium.ros.presence import domain_is_taken
-    from animarium.ros.replay import Replay, find_recording
+    from animarium.ros.recording.replay import Replay, find_recording
+    from animarium.scenario.files import load_scenario, shipped_scenarios
 
     flags = (
         [f"--set={change}" for change in changes or ()]

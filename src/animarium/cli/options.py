@@ -17,6 +17,6 @@ Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask sch
 
 
 def parse_changes(changes: list[str] | None) -> dict[str, Any]:
-    from animarium.core.overrides import parse_assignments
+    from animarium.scenario.overrides import parse_assignments
 
     return parse_assignments(changes or ())

@@ -8,7 +8,7 @@ import typer
 
 def plot(folder: Annotated[Path, typer.Argument(help="A run or evolution folder.")]) -> None:
     """Draw a run or an evolution, into its folder."""
-    from animarium.api import plotting
+    from animarium.viz.plots.folder import plot as plot_folder
 
-    for path in plotting.plot(folder):
+    for path in plot_folder(folder):
         print(path)

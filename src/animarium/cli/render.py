@@ -13,7 +13,7 @@ def render(
     frames: Annotated[int, typer.Option(min=1, max=2000, help="At most; spread evenly.")] = 150,
 ) -> None:
     """Film a run as run.gif, in its folder."""
-    from animarium.api import rendering
+    from animarium.viz.films import rendering
 
     with Progress("frames") as progress:
 

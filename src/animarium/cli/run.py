@@ -34,7 +34,7 @@ def run(
     """Run a scenario and record it in a folder."""
     from animarium.api import running
     from animarium.cli.run_report import RunProgress, describe
-    from animarium.core.scenario_file import load_scenario
+    from animarium.scenario.files import load_scenario
 
     if resume is not None:
         if scenario or changes or out or seed is not None:

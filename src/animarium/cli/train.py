@@ -20,8 +20,8 @@ def train(
 ) -> None:
     """Train a scenario's policy by Q-learning."""
     from animarium.api.running import with_flags
-    from animarium.core.scenario_file import load_scenario
     from animarium.evolution import training
+    from animarium.scenario.files import load_scenario
 
     loaded = load_scenario(
         scenario, with_flags(parse_changes(changes), seed=seed, duration=duration)

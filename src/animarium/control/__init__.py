@@ -2,10 +2,13 @@
 
 from animarium.core.registry import register
 
-register("perception", "flat", "animarium.control.flat_perception:FlatPerception")
-register("perception", "none", "animarium.control.flat_perception:NoPerception")
-register("perception", "rays", "animarium.control.ray_perception:RayPerception")
-register("servo", "rerooting", "animarium.control.rerooting_servo:RerootingServo")
-register("servo", "stable_pd", "animarium.control.stable_servo:StablePdServo")
-register("servo", "pd", "animarium.control.pd_servo:PdServo")
-register("servo", "wheels", "animarium.control.wheel_servo:WheelServo")
+register("controller", "external", "animarium.control.external:External")
+register("perception", "external", "animarium.control.external:ExternalPerception")
+register("servo", "external", "animarium.control.external:ExternalServo")
+register("perception", "flat", "animarium.control.perception.flat:FlatPerception")
+register("perception", "none", "animarium.control.perception.flat:NoPerception")
+register("perception", "rays", "animarium.control.perception.rays:RayPerception")
+register("servo", "rerooting", "animarium.control.servos.rerooting:RerootingServo")
+register("servo", "stable_pd", "animarium.control.servos.stable_pd:StablePdServo")
+register("servo", "pd", "animarium.control.servos.pd:PdServo")
+register("servo", "wheels", "animarium.control.servos.wheels:WheelServo")

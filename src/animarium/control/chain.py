@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from animarium.control.dynamics import BASE, Tree, add_dynamics, fill_jacobian, pose_bodies
 from animarium.control.vectors import Floats
-from animarium.core.robot import Robot, Transform
-from animarium.core.world_settings import GRAVITY
+from animarium.robot.description import Robot, Transform
+from animarium.scenario.world import GRAVITY
 
 DOWN = (0.0, 0.0, -GRAVITY)
 

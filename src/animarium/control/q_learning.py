@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from animarium.core.documents import parse_json
-from animarium.core.input_file import InputFile
 from animarium.core.settings import Fraction, Settings, parse
 from animarium.core.stage import PartSettings
 from animarium.core.state import State
+from animarium.scenario.input_file import InputFile
 
 FORMAT = 1
 DISCOUNT = 0.8

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.state import PerceptualState
 from animarium.core.signals import JointState, Signal, Signals
 from animarium.core.stage import BEHAVIOUR, EVENT, Anatomy, OwnSettings, Stage, Topics
 from animarium.core.state import State

@@ -16,10 +16,11 @@ from animarium.core.stage import PartSettings
 
 _TYPES: dict[str, dict[str, str]] = {
     "sensor": {},
-    "perception": {"external": "animarium.core.external:ExternalPerception"},
-    "controller": {"external": "animarium.core.external:External"},
-    "servo": {"external": "animarium.core.external:ExternalServo"},
-    "ecosystem": {},
+    "perception": {},
+    "controller": {},
+    "servo": {},
+    "world": {},
+    "world_settings": {},
     "onboard": {},
 }
 ENTRY_POINTS = {f"animarium.{role}s": role for role in ("controller", "perception", "servo")}

@@ -2,6 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 Colour = tuple[float, float, float]
 
@@ -26,7 +30,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Field:
+class Sector:
     """A horizontal sector that a sensor covers, in the body's frame (metres, radians)."""
 
     at: tuple[float, float]
@@ -48,7 +52,19 @@ class Field:
         ]
 
 
-def as_line(shape: Field | Line) -> Line:
+class CellShapes(NamedTuple):
+    """A population of cells is drawn as spheres and bonds. Lengths are in metres, in the map."""
+
+    spheres: NDArray[np.float32]
+    """Each row holds x, y, z and the radius."""
+    colours: NDArray[np.uint8]
+    bonds: NDArray[np.int32]
+    """Each bond is a pair of rows of `spheres`."""
+    ground: NDArray[np.float32]
+    """The ground's heights have a row for each x, and are evenly spaced across the world."""
+
+
+def as_line(shape: Sector | Line) -> Line:
     if isinstance(shape, Line):
         points = tuple((float(x), float(y), float(z)) for x, y, z in shape.points)
         red, green, blue = map(float, shape.colour)

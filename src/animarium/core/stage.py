@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from animarium.core import shapes
-from animarium.core.robot import Robot
 from animarium.core.settings import Settings
 from animarium.core.signals import Signal, Signals
 from animarium.core.state import State
+
+if TYPE_CHECKING:
+    from animarium.robot.description import Robot
 
 DEFAULT_RATE = 10
 BEHAVIOUR = "behaviour/"
@@ -38,7 +40,7 @@ class Anatomy:
     """All that a stage may know about its agent."""
 
     name: str
-    robot: Robot
+    robot: "Robot"
     sensors: Mapping[str, PartSettings]
     senses: Topics
     """What the sensors publish."""
@@ -91,7 +93,7 @@ class Stage(Generic[OwnSettings]):
         """Inner state, asked for only while somebody watches. It must change nothing."""
         raise NotImplementedError
 
-    def fields(self) -> Sequence[shapes.Field | shapes.Line]:
+    def fields(self) -> Sequence[shapes.Sector | shapes.Line]:
         """What to draw around the body, such as a target. Shown only for a stage with views."""
         return []
 

@@ -12,10 +12,10 @@ from typing import Any
 from animarium import __version__
 from animarium.core.documents import check_format, parse_json, read_text
 from animarium.core.errors import InputError
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import load_scenario
 from animarium.core.storage import check_unused, table_text, write_atomically, write_json
 from animarium.evolution.evolution import Evolution
+from animarium.scenario.files import load_scenario
+from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 MAX_RUNS = 10_000

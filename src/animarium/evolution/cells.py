@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from animarium import __version__
-from animarium.core.comparison import first_difference
 from animarium.core.documents import check_format
 from animarium.core.errors import InputError
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import write_scenario
 from animarium.core.seeds import stream
 from animarium.core.settings import parse
 from animarium.core.state import State, explaining_damage, pack, read_state, unpack
 from animarium.core.storage import check_unused, table_text, write_atomically, write_json
 from animarium.creatures.cells.bodies import bodies, mix
-from animarium.creatures.cells.field import Field
+from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import CellSettings
 from animarium.creatures.cells.storage import save
 from animarium.evolution.checkpoint import NAME
 from animarium.evolution.executors import Workers, result_of
+from animarium.scenario.comparison import first_difference
+from animarium.scenario.files import write_scenario
+from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 LEG_STEPS = 25_000
@@ -36,9 +36,9 @@ def settings_of(scenario: Scenario) -> CellSettings:
     return scenario.world.cells
 
 
-def make_field(scenario: Scenario, number: int, state: State | None = None) -> Field:
+def make_field(scenario: Scenario, number: int, state: State | None = None) -> CellField:
     settings = settings_of(scenario)
-    field = Field(
+    field = CellField(
         settings.changed(mutation=settings.fields[number]),
         scenario.world.size,
         scenario.seed,
@@ -66,7 +66,7 @@ def _run_leg(document: State, number: int, packed: bytes, start: int, end: int) 
     return _Leg(pack(field.save()), rows, time.process_time() - began)
 
 
-def read_fields(folder: Path) -> tuple[Scenario, list[Field], State]:
+def read_fields(folder: Path) -> tuple[Scenario, list[CellField], State]:
     state = read_state(folder / NAME)
     check_format(state, str(folder / NAME), FORMAT)
     with explaining_damage(folder / NAME):

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from animarium import __version__
-from animarium.core.comparison import first_difference
 from animarium.core.documents import check_format
 from animarium.core.errors import InputError
-from animarium.core.own_code import own_sources
-from animarium.core.scenario import Scenario
 from animarium.core.settings import Origin, parse
 from animarium.core.state import explaining_damage, pack, read_state
 from animarium.core.storage import write_atomically
 from animarium.evolution.genetic import Fitness, Population
+from animarium.scenario.comparison import first_difference
+from animarium.scenario.own_code import own_sources
+from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 NAME = "checkpoint.npz"

@@ -4,13 +4,13 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.documents import parse_json
 from animarium.core.errors import InputError, unknown
-from animarium.core.evolution_settings import EvolutionSettings
-from animarium.core.input_file import InputFile
 from animarium.core.settings import Settings, parse
 from animarium.core.stage import PartSettings
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.evolution import EvolutionSettings
+from animarium.scenario.input_file import InputFile
 
 FORMAT = 1
 

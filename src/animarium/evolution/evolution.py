@@ -9,9 +9,6 @@ import numpy as np
 
 from animarium import __version__
 from animarium.core.errors import InputError, RunError
-from animarium.core.own_code import own_sources
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import write_scenario
 from animarium.core.seeds import stream, stream_seed
 from animarium.core.storage import check_unused, csv_text, write_atomically, write_json
 from animarium.evolution import checkpoint, genetic
@@ -19,6 +16,9 @@ from animarium.evolution.checkpoint import Checkpoint
 from animarium.evolution.genetic import Fitness, Population
 from animarium.evolution.scheduler import Process, Request
 from animarium.evolution.task import Scores, describe_task, load_task
+from animarium.scenario.files import write_scenario
+from animarium.scenario.own_code import own_sources
+from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 SAVE_SECONDS = 1.0

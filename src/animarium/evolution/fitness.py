@@ -7,11 +7,11 @@ from numbers import Real
 from types import ModuleType
 
 from animarium.core.errors import InputError, StageError, brief, unknown
-from animarium.core.evolution_settings import FitnessFunction
-from animarium.evolution.trials import Outcome
+from animarium.evolution.trials import LifeResults
+from animarium.scenario.evolution import FitnessFunction
 
 
-def load_fitness(own: FitnessFunction) -> Callable[[Outcome], float]:
+def load_fitness(own: FitnessFunction) -> Callable[[LifeResults], float]:
     module = sys.modules["_animarium_fitness"] = ModuleType("_animarium_fitness")
     try:
         exec(compile(own.file.text, own.file.name, "exec"), vars(module))
@@ -24,7 +24,7 @@ def load_fitness(own: FitnessFunction) -> Callable[[Outcome], float]:
         raise InputError(f"evolution.fitness: {own.file.name}: {problem}")
     name = f"the fitness function {own.file.name}:{own.function}"
 
-    def checked(life: Outcome) -> float:
+    def checked(life: LifeResults) -> float:
         try:
             value = functions[own.function](life)
         except Exception as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.evolution_settings import EvolutionSettings
+from animarium.scenario.evolution import EvolutionSettings
 
 Population = NDArray[np.uint8]
 Fitness = NDArray[np.float64]

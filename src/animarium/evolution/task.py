@@ -10,7 +10,6 @@ import numpy as np
 
 from animarium import __version__
 from animarium.core.errors import InputError, RunError, unknown
-from animarium.core.scenario import Scenario
 from animarium.core.settings import Origin, parse
 from animarium.evolution.encodings import Encoding, SettingsEncoding
 from animarium.evolution.fitness import load_fitness
@@ -19,13 +18,14 @@ from animarium.evolution.forager.foraging import food_times_lifespan, judge_fora
 from animarium.evolution.forager.trials import CompiledTrials, why_not_compiled
 from animarium.evolution.genetic import Population, first_population
 from animarium.evolution.trials import (
-    Outcome,
+    LifeResults,
     Seeds,
     SimulatedTrials,
     trial_scenario,
     with_controller,
 )
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.schema import Scenario
 
 
 class Scores(NamedTuple):
@@ -33,7 +33,7 @@ class Scores(NamedTuple):
     """The mean over each genome's trials; None for one that cannot live."""
     steps: int
     cpu_seconds: float
-    outcomes: list[Outcome]
+    outcomes: list[LifeResults]
     """Every life in order, if they were asked for."""
 
 
@@ -84,7 +84,7 @@ class Task:
         kept = outcomes if keep_outcomes else []
         return Scores(fitness, steps, time.thread_time() - started, kept)  # type: ignore[arg-type]
 
-    def report(self, lives: list[Outcome]) -> dict[str, Any]:
+    def report(self, lives: list[LifeResults]) -> dict[str, Any]:
         """Mean results, with the foraging verdict where that applies."""
         if not lives:
             return {}

@@ -6,11 +6,11 @@ from typing import Any
 
 from animarium.control.q_learning import PolicyFile, PolicySettings, QLearner, Table
 from animarium.core.errors import InputError
-from animarium.core.scenario import Scenario
 from animarium.core.storage import exclusive, new_folder, table_text, write_atomically
 from animarium.evolution.trials import with_controller
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.schema import Scenario
 
 LEARNING_RATES = (0.3, 0.03)
 EXPLORATIONS = (0.5, 0.1)

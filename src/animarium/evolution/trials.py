@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from animarium.core.agent_settings import STAGES
-from animarium.core.scenario import Scenario
 from animarium.core.stage import PartSettings
-from animarium.core.world_settings import DEFAULT_PHYSICS_RATE
 from animarium.evolution.encodings import Encoding
 from animarium.evolution.genetic import Population
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.agents import STAGES
+from animarium.scenario.schema import Scenario
+from animarium.scenario.world import DEFAULT_PHYSICS_RATE
 
-Outcome = dict[str, Any]
+LifeResults = dict[str, Any]
 """One life, as summary.json reports an agent."""
 Seeds = Sequence[Sequence[int]]
 """Per genome, the scenario seed of each of its trials."""
@@ -42,7 +42,7 @@ def with_controller(scenario: Scenario, name: str, controller: PartSettings) -> 
     return scenario.model_copy(update={"agents": agents})
 
 
-def live(scenario: Scenario, name: str, seed: int) -> Outcome:
+def live(scenario: Scenario, name: str, seed: int) -> LifeResults:
     """One life of an agent, which ends with its death or with the scenario."""
     with Simulation(scenario.model_copy(update={"seed": seed})) as simulation:
         simulation.start(DirectTransport())
@@ -56,8 +56,8 @@ class SimulatedTrials:
     def __init__(self, scenario: Scenario, name: str, encoding: Encoding) -> None:
         self._scenario, self._name, self._encoding = scenario, name, encoding
 
-    def run(self, genomes: Population, seeds: Seeds) -> list[list[Outcome] | None]:
-        outcomes: list[list[Outcome] | None] = []
+    def run(self, genomes: Population, seeds: Seeds) -> list[list[LifeResults] | None]:
+        outcomes: list[list[LifeResults] | None] = []
         for genome, row in zip(genomes, seeds, strict=True):
             if (controller := self._encoding.controller(genome.tobytes())) is None:
                 outcomes.append(None)

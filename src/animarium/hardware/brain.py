@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from animarium.core import registry
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.errors import InputError
-from animarium.core.lens import Lens
-from animarium.core.onboard import Onboard, Sighting
-from animarium.core.scenario import Scenario
 from animarium.core.seeds import stream
 from animarium.core.signals import Image, Signal, Signals
-from animarium.hardware import colours
 from animarium.hardware.profile import Appearance, Profile
-from animarium.hardware.ranging import NOTHING
-from animarium.hardware.senses import Sample, Senses
-from animarium.hardware.tracking import Tracker
+from animarium.hardware.sensing import colours
+from animarium.hardware.sensing.ranging import NOTHING
+from animarium.hardware.sensing.senses import Sample, Senses
+from animarium.hardware.sensing.tracking import Tracker
+from animarium.robot.camera import CameraIntrinsics
+from animarium.robot.onboard import Onboard, Sighting
 from animarium.runtime.announcements import announced
-from animarium.runtime.runner import Birth, StageRunner
-from animarium.runtime.wiring import TICK, wire
+from animarium.runtime.lockstep.runner import StageRunner, StageSpec
+from animarium.runtime.lockstep.wiring import TICK, wire
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.schema import Scenario
 
 ROLES = ("perception", "controller")
 
@@ -37,10 +37,10 @@ class Brain:
         parts = (*map(agent.stage, ROLES), *(sensor.settings for sensor in self.sensors.values()))
         self.rate = math.lcm(*(part.rate for part in parts))
         """Of `tick`."""
-        birth = Birth(agent, scenario.seed, scenario.world.rate, 0, 0)
+        spec = StageSpec(agent, scenario.seed, scenario.world.rate, 0, 0)
         stages = [s for s in wire(agent, scenario.world.rate).stages if s.role in ROLES]
         self._check(stages)
-        self.runners = {stage.role: StageRunner(stage, birth) for stage in stages}
+        self.runners = {stage.role: StageRunner(stage, spec) for stage in stages}
         sought = {kind: hue for s in self.sensors.values() for kind, hue in s.sought().items()}
         looks = {
             kind: colours.complete(
@@ -136,7 +136,7 @@ class Brain:
         if camera and self.looks and (sample := senses.samples[camera.topic]) is not self._seen:
             self._seen, (height, width) = sample, sample.value.pixels.shape[:2]
             calibrated = senses.samples[camera.info].value if camera.info else None
-            lens = calibrated or Lens.ideal(width, height, camera.width_degrees)
+            lens = calibrated or CameraIntrinsics.ideal(width, height, camera.width_degrees)
             self.blobs = list(colours.find_blobs(sample.value.pixels, lens, self.looks))
             self._tracker.see(self.blobs, lens, senses.pose_of(sample), self.time)
         self.sightings = self._tracker.sightings(senses.pose, self.time)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from animarium.core.signals import Velocity
-from animarium.core.wheels import find_wheels
 from animarium.hardware.profile import Profile
-from animarium.hardware.ranging import Points
+from animarium.hardware.sensing.ranging import Points
+from animarium.robot.wheels import find_wheels
 
 REACTION = 0.25
 """Seconds from a reading to the wheels' answer, that the stopping distance allows for."""

@@ -8,14 +8,14 @@ from PIL import Image, ImageDraw
 
 from animarium import __version__
 from animarium.core.documents import dump_yaml
-from animarium.core.input_file import InputFolder
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import write_scenario
 from animarium.core.signals import Velocity
 from animarium.core.storage import csv_text, write_atomically, write_json, writing
-from animarium.hardware.encodings import encode
 from animarium.hardware.pilot import Pilot
-from animarium.hardware.readings import placed
+from animarium.hardware.sensing.encodings import encode
+from animarium.hardware.sensing.readings import placed
+from animarium.scenario.files import write_scenario
+from animarium.scenario.input_file import InputFolder
+from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 LISTED = 4

@@ -3,15 +3,15 @@
 import math
 from collections import deque
 
-from animarium.core.agent_settings import AgentSettings
-from animarium.core.scenario import Scenario
 from animarium.core.signals import JointState, Signal, Velocity
 from animarium.hardware.brain import Brain
 from animarium.hardware.guard import Guard
 from animarium.hardware.profile import Profile
-from animarium.hardware.readings import feeds_of, placed
-from animarium.hardware.senses import Senses
+from animarium.hardware.sensing.readings import feeds_of, placed
+from animarium.hardware.sensing.senses import Senses
 from animarium.hardware.trajectories import Trajectory, reached, toward
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.schema import Scenario
 
 COMMAND_RATE = 20
 """Of `velocity`, in Hz."""

@@ -6,13 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from animarium.core.body_file import BodyFile
 from animarium.core.errors import brief, unknown
-from animarium.core.instruments import CameraSettings, LaserSettings, Metres
-from animarium.core.lens import Degrees, Mount
 from animarium.core.settings import Coordinate, Fraction, Length, Name, Settings
-from animarium.core.settings_file import SettingsFiles
-from animarium.hardware.stand_in import Size, stand_in
+from animarium.hardware.default_body import Size, default_body
+from animarium.robot.camera import Degrees, Mount
+from animarium.scenario.body_file import BodyFile
+from animarium.scenario.instruments import CameraSettings, LaserSettings, Metres
+from animarium.scenario.settings_file import SettingsFiles
 
 
 def _check_topic(topic: str) -> str:
@@ -152,7 +152,7 @@ class Profile(Settings):
         if self.body:
             return self.body
         assert self.size
-        return stand_in(self.size)
+        return default_body(self.size)
 
     def resolve(self, topic: str) -> str:
         if topic.startswith("/"):

@@ -3,13 +3,13 @@
 from typing import Any
 
 from animarium.core.errors import InputError
-from animarium.core.instruments import CameraSettings, LaserSettings
-from animarium.core.lens import Mount
-from animarium.core.scenario import Scenario
 from animarium.core.settings import Origin, parse
-from animarium.core.wheels import find_axle
 from animarium.hardware.pilot import embodied
 from animarium.hardware.profile import Profile
+from animarium.robot.camera import Mount
+from animarium.robot.wheels import find_axle
+from animarium.scenario.instruments import CameraSettings, LaserSettings
+from animarium.scenario.schema import Scenario
 
 BASE_RATE = 60
 """Hz, at which a simulated base takes commands."""

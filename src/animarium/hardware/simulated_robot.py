@@ -9,13 +9,13 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from animarium.core.signals import JointState, Scan, Signals, Velocity
-from animarium.core.wheels import find_axle, find_wheels
 from animarium.hardware.guard import within_limits
 from animarium.hardware.profile import Profile, Ranger
-from animarium.hardware.readings import Pose, Range, Values
 from animarium.hardware.rehearsal import ranger_name
+from animarium.hardware.sensing.readings import Pose, Range, Values
 from animarium.hardware.trajectories import Trajectory
-from animarium.runtime.direct import DirectTransport
+from animarium.robot.wheels import find_axle, find_wheels
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body
 from animarium.world.world import Event, World

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animarium.core.robot import Robot
 from animarium.core.signals import JointState
+from animarium.robot.description import Robot
 
 
 class Waypoint(NamedTuple):

@@ -8,10 +8,10 @@ import numpy as np
 from transforms3d.euler import euler2mat
 from transforms3d.quaternions import quat2mat
 
-from animarium.core.prisms import HEIGHT
-from animarium.core.robot import Robot, Transform
-from animarium.core.urdf import parse_urdf
 from animarium.lab.solids import Piece, looks_of
+from animarium.robot.description import Robot, Transform
+from animarium.robot.urdf import parse_urdf
+from animarium.scenario.prisms import HEIGHT
 
 Document = Mapping[str, Any]
 

@@ -12,13 +12,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import viser
 
-from animarium.api.plotting import plot
 from animarium.core import limits
 from animarium.core.documents import decode_text, parse_json, parse_yaml
 from animarium.core.errors import InputError
-from animarium.lab.desk import Desk
+from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
 from animarium.ros.client import WorldClient
+from animarium.viz.plots.folder import plot
 
 
 def _zipped(folder: Path, paths: list[Path]) -> bytes:
@@ -29,16 +29,18 @@ def _zipped(folder: Path, paths: list[Path]) -> bytes:
 
 
 class Files:
-    def __init__(self, gui: viser.GuiApi, desk: Desk, world: WorldClient, view: View) -> None:
-        self._desk, self._world, self._view = desk, world, view
-        desk.button("Save the simulation", lambda client: self._save(client, "simulation"))
-        desk.button("Save the environment", lambda client: self._save(client, "environment"))
-        desk.button("Save the selected creature", self._save_creature)
+    def __init__(
+        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, view: View
+    ) -> None:
+        self._queue, self._world, self._view = queue, world, view
+        queue.button("Save the simulation", lambda client: self._save(client, "simulation"))
+        queue.button("Save the environment", lambda client: self._save(client, "environment"))
+        queue.button("Save the selected creature", self._save_creature)
         upload = gui.add_upload_button("Load a file", hint="Any of those three, or a scenario")
-        upload.on_upload(lambda _: desk.later(partial(self._load, upload.value)))
+        upload.on_upload(lambda _: queue.later(partial(self._load, upload.value)))
         gui.add_divider()
-        desk.button("Download plots", lambda client: self._results(client, "plots"))
-        desk.button("Download CSV files", lambda client: self._results(client, "tables"))
+        queue.button("Download plots", lambda client: self._results(client, "plots"))
+        queue.button("Download CSV files", lambda client: self._results(client, "tables"))
 
     def _save(self, client: viser.ClientHandle, what: str, name: str | None = None) -> None:
         saved = self._world.send("save", what).encode()
@@ -59,7 +61,7 @@ class Files:
         ):
             document = self._beside_the_others(document)
         self._world.send("load", json.dumps(document, default=str))
-        self._desk.tell("Loaded", file.name)
+        self._queue.tell("Loaded", file.name)
 
     def _beside_the_others(self, creature: dict[str, Any]) -> dict[str, Any]:
         """One whose name is taken comes as a twin, somewhere else."""

@@ -13,10 +13,10 @@ import viser
 from animarium.core.errors import AnimariumError
 from animarium.lab import figures, markup
 from animarium.lab.catalogue import catalogue
-from animarium.lab.desk import Desk
+from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
 from animarium.ros.client import WorldClient
-from animarium.ros.replay import Replay
+from animarium.ros.recording.replay import Replay
 
 NOBODY = "nobody"
 LISTED = 200
@@ -36,13 +36,13 @@ class Inside:
     def __init__(
         self,
         gui: viser.GuiApi,
-        desk: Desk,
+        queue: RequestQueue,
         view: View,
         source: WorldClient | Replay,
         settings: viser.GuiTabHandle,
     ) -> None:
-        self._gui, self._desk, self._view, self._source = gui, desk, view, source
-        self._choice = desk.on_change(gui.add_dropdown("Creature", [NOBODY]), self.select)
+        self._gui, self._queue, self._view, self._source = gui, queue, view, source
+        self._choice = queue.on_change(gui.add_dropdown("Creature", [NOBODY]), self.select)
         self._text = gui.add_html("")
         self._panel, self._settings = gui.add_folder(None), settings
         self._parts: list[Any] = []
@@ -51,7 +51,7 @@ class Inside:
         self._touched: dict[str, float] = {}
         self._awaited_until = 0.0
         self.select(None)
-        desk.polls.append(self._refresh)
+        queue.polls.append(self._refresh)
 
     def select(self, name: str | None) -> None:
         """It may be a moment before the layout has a creature that has just been made."""
@@ -115,7 +115,7 @@ class Inside:
                         handle = self._control(
                             path.rpartition(".")[2], group == "levels", **control
                         )
-                        self._shown["controls", path] = self._desk.on_change(
+                        self._shown["controls", path] = self._queue.on_change(
                             handle, partial(self._change, path)
                         )
         if isinstance(self._source, WorldClient):
@@ -167,22 +167,22 @@ class Inside:
             self.select(name)
 
     def _identity(self, name: str) -> None:
-        gui, desk, sight = self._gui, self._desk, self._source.sight
+        gui, queue, sight = self._gui, self._queue, self._source.sight
         agent, root = sight.layout["agents"][name], figures.root_of(sight.frame["agents"][name])
 
         def applied(label: str, path: str, value: Callable[[], Any]) -> None:
-            desk.button(label, lambda _: self._change(path, value()))
+            queue.button(label, lambda _: self._change(path, value()))
 
         typed = gui.add_text("Name", name, hint="Lower-case letters, digits and underscores")
         applied("Rename", "name", lambda: typed.value)
-        desk.on_change(gui.add_text("Caption", agent["label"]), partial(self._change, "label"))
+        queue.on_change(gui.add_text("Caption", agent["label"]), partial(self._change, "label"))
         place = gui.add_vector2("Place", (round(root[0, 3], 2), round(root[1, 3], 2)), step=0.05)
         heading = gui.add_slider(
             "Heading", -180, 180, 1, round(math.degrees(math.atan2(root[1, 0], root[0, 0])))
         )
         applied("Put it there", "pose", lambda: [*place.value, math.radians(heading.value)])
         red, green, blue = (round(255 * part) for part in agent["colour"])
-        desk.on_change(
+        queue.on_change(
             gui.add_rgb("Trail", (red, green, blue)),
             lambda rgb: self._change("colour", [part / 255 for part in rgb]),
         )
@@ -196,4 +196,4 @@ class Inside:
             choice = gui.add_dropdown(
                 "Kind", list(kinds), initial_value=agent["kind"], hint="It is born anew"
             )
-            desk.on_change(choice, lambda kind: self._change("controller", kinds[kind]))
+            queue.on_change(choice, lambda kind: self._change("controller", kinds[kind]))

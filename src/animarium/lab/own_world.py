@@ -8,7 +8,7 @@ from pathlib import Path
 
 from animarium.core.errors import RunError
 from animarium.ros.client import WorldClient
-from animarium.ros.processes import PYTHON
+from animarium.ros.loop.processes import PYTHON
 
 
 class OwnWorld:

@@ -11,17 +11,17 @@ import viser
 
 from animarium.core.errors import InputError
 from animarium.lab import markup, picking
-from animarium.lab.desk import Desk
 from animarium.lab.files import Files
 from animarium.lab.inside import Inside
 from animarium.lab.own_world import OwnWorld
 from animarium.lab.picking import Ray
 from animarium.lab.placing import LOOK, Placing
+from animarium.lab.request_queue import RequestQueue
 from animarium.lab.running import Choices, Clock
 from animarium.lab.slider import Slider
 from animarium.lab.view import View
 from animarium.ros.client import WorldClient
-from animarium.ros.replay import Replay
+from animarium.ros.recording.replay import Replay
 
 FRAME_SECONDS = 0.05
 DRAWING_SHARE = 0.25
@@ -51,12 +51,12 @@ def open_server(host: str, port: int) -> Server:
 
 class Page:
     def __init__(self, server: Server, source: WorldClient | Replay, own: OwnWorld | None) -> None:
-        self._server, self._source, self._desk = server, source, Desk(server)
+        self._server, self._source, self._queue = server, source, RequestQueue(server)
         self._view, self._placing, gui = View(server, source.sight), None, server.gui
         self._faults: set[str] = set()
         self._status = gui.add_html("")
-        clock = Clock(gui, self._desk, source) if isinstance(source, WorldClient) else None
-        self._slider = Slider(gui, self._desk, source) if isinstance(source, Replay) else None
+        clock = Clock(gui, self._queue, source) if isinstance(source, WorldClient) else None
+        self._slider = Slider(gui, self._queue, source) if isinstance(source, Replay) else None
         tabs = gui.add_tab_group()
         world_tab, inside_tab = tabs.add_tab("World"), tabs.add_tab("Inside")
         with (settings_tab := tabs.add_tab("Settings")):
@@ -66,29 +66,29 @@ class Page:
                 )
             )
         with inside_tab:
-            self._inside = Inside(gui, self._desk, self._view, source, settings_tab)
+            self._inside = Inside(gui, self._queue, self._view, source, settings_tab)
         if clock and isinstance(source, WorldClient):
             with world_tab:
-                Choices(gui, self._desk, source, clock, self._inside.select, own)
+                Choices(gui, self._queue, source, clock, self._inside.select, own)
                 with gui.add_folder("Place and remove"):
-                    self._placing = Placing(gui, self._desk, source, self._view)
+                    self._placing = Placing(gui, self._queue, source, self._view)
             with tabs.add_tab("Files"):
-                Files(gui, self._desk, source, self._view)
+                Files(gui, self._queue, source, self._view)
         with world_tab:
             with gui.add_folder("Show", expand_by_default=not clock):
                 for key, label in SHOWS.items():
                     box = gui.add_checkbox(label, self._view.shows[key])
-                    self._desk.on_change(box, partial(self._view.shows.__setitem__, key))
-                self._desk.button("Frame the scene", self._view.frame_scene)
+                    self._queue.on_change(box, partial(self._view.shows.__setitem__, key))
+                self._queue.button("Frame the scene", self._view.frame_scene)
             with gui.add_folder("Latest events"):
                 self._events = gui.add_html("")
         server.scene.on_click()(self._hear_click)
-        self._desk.polls.append(self._report)
+        self._queue.polls.append(self._report)
         if own:  # polls begin with the first visitor, who then sees it from the start
-            self._desk.polls.append(cache(own.release))
+            self._queue.polls.append(cache(own.release))
 
     def _hear_click(self, event: Any) -> None:
-        self._desk.later(partial(self._click, Ray(event.ray_origin, event.ray_direction)))
+        self._queue.later(partial(self._click, Ray(event.ray_origin, event.ray_direction)))
 
     def _click(self, ray: Ray) -> None:
         sight = self._source.sight
@@ -126,11 +126,11 @@ class Page:
         except Exception as error:
             if repr(error) not in self._faults:
                 self._faults.add(repr(error))
-                self._desk.tell("This cannot be drawn", repr(error), trouble=True)
+                self._queue.tell("This cannot be drawn", repr(error), trouble=True)
 
     def serve(self) -> None:
         """Until interrupted."""
-        self._desk.start()
+        self._queue.start()
         try:
             while True:
                 began = time.monotonic()
@@ -141,4 +141,4 @@ class Page:
                 spent = time.monotonic() - began
                 time.sleep(max(FRAME_SECONDS, spent / DRAWING_SHARE) - spent)
         finally:
-            self._desk.close()
+            self._queue.close()

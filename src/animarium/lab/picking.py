@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from animarium.lab import figures
-from animarium.ros.sight import Sight
+from animarium.ros.viewers.sight import Sight
 
 SLACK = 0.012
 """Radians by which a click may miss."""

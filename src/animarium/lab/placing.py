@@ -10,8 +10,8 @@ import viser
 from animarium.core.errors import InputError
 from animarium.lab import figures, picking
 from animarium.lab.catalogue import catalogue
-from animarium.lab.desk import Desk
 from animarium.lab.picking import Ray
+from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
 from animarium.ros.client import WorldClient
 
@@ -23,10 +23,12 @@ CREATURE = "creature: "
 
 
 class Placing:
-    def __init__(self, gui: viser.GuiApi, desk: Desk, world: WorldClient, view: View) -> None:
+    def __init__(
+        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, view: View
+    ) -> None:
         self._world, self._view = world, view
         self.tool: Any = gui.add_dropdown("A click", TOOLS)
-        self._what = desk.on_change(gui.add_dropdown("What", ["food"]), self._take_up)
+        self._what = queue.on_change(gui.add_dropdown("What", ["food"]), self._take_up)
         self._magnitude = gui.add_number(
             "Magnitude",
             1.0,
@@ -36,10 +38,10 @@ class Placing:
             hint="How much there is of an item, or how large an obstacle is",
         )
         place = gui.add_vector2("At", (0.5, 0.0), step=0.05)
-        desk.button("Place it there", lambda _: self._spawn([list(place.value)]))
+        queue.button("Place it there", lambda _: self._spawn([list(place.value)]))
         number = gui.add_number("How many", 5, min=1, max=100, step=1)
-        desk.button("Scatter them", lambda _: self._spawn([None] * min(int(number.value), 100)))
-        desk.polls.append(self._refresh)
+        queue.button("Scatter them", lambda _: self._spawn([None] * min(int(number.value), 100)))
+        queue.polls.append(self._refresh)
 
     def _take_up(self, _: str) -> None:
         self.tool.value = PLACE

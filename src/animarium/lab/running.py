@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import viser
 
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import shipped_scenarios
 from animarium.lab import markup
 from animarium.lab.catalogue import Preset, catalogue
-from animarium.lab.desk import Desk
 from animarium.lab.own_world import OwnWorld
+from animarium.lab.request_queue import RequestQueue
 from animarium.ros.client import WorldClient
+from animarium.scenario.files import shipped_scenarios
 
 SPEEDS = {"¼": 0.25, "½": 0.5, "1": 1, "2": 2, "3": 3, "4": 4, "8": 8, "as fast as it can": 0}
 CHOOSE = "choose one"
@@ -50,14 +50,16 @@ class Experiment(NamedTuple):
 
 
 class Clock:
-    def __init__(self, gui: viser.GuiApi, desk: Desk, world: WorldClient) -> None:
+    def __init__(self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient) -> None:
         self._world = world
         self._experiment: Experiment | None = None
         self._pausing = False
-        desk.on_change(gui.add_button_group("Time", ("Run", "Pause", "Step", "Reset")), self._press)
+        queue.on_change(
+            gui.add_button_group("Time", ("Run", "Pause", "Step", "Reset")), self._press
+        )
         self._speed: Any = gui.add_dropdown("Speed", list(SPEEDS), initial_value="1")
-        desk.on_change(self._speed, lambda name: world.set_speed(SPEEDS[name]))
-        desk.polls.append(self._refresh)
+        queue.on_change(self._speed, lambda name: world.set_speed(SPEEDS[name]))
+        queue.polls.append(self._refresh)
 
     def _press(self, what: str) -> None:
         if what == "Step":
@@ -105,14 +107,14 @@ class Clock:
 
 class Choices:
     def __init__(
-        self, gui: viser.GuiApi, desk: Desk, world: WorldClient, clock: Clock,
+        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, clock: Clock,
         select: Callable[[str | None], None], own: OwnWorld | None,
     ) -> None:  # fmt: skip
         self._world, self._clock, self._select, self._own = world, clock, select, own
-        self._scenario = desk.on_change(
+        self._scenario = queue.on_change(
             gui.add_dropdown("Scenario", [CHOOSE, *shipped_scenarios()]), self._begin
         )
-        self._preset = desk.on_change(
+        self._preset = queue.on_change(
             gui.add_dropdown("Experiment", [CHOOSE, *catalogue().presets]), self._experiment
         )
         self._note = gui.add_html("")

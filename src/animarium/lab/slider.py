@@ -5,19 +5,19 @@ from typing import Any
 
 import viser
 
-from animarium.lab.desk import Desk
-from animarium.ros.replay import Replay
+from animarium.lab.request_queue import RequestQueue
+from animarium.ros.recording.replay import Replay
 
 
 class Slider:
-    def __init__(self, gui: viser.GuiApi, desk: Desk, replay: Replay) -> None:
+    def __init__(self, gui: viser.GuiApi, queue: RequestQueue, replay: Replay) -> None:
         self._replay, self._position, self._ticked = replay, 0.0, time.monotonic()
         self._playing: Any = gui.add_checkbox("Play", False)
         self._speed = gui.add_slider("Speed", 0.25, 20.0, 0.25, 1.0)
         self._slider: Any = gui.add_slider(
             "Seconds", 0.0, max(round(replay.duration, 1), 0.1), 0.1, 0.0
         )
-        desk.on_change(self._slider, self._jump)
+        queue.on_change(self._slider, self._jump)
 
     def _jump(self, seconds: float) -> None:
         self._position = seconds

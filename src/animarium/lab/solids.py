@@ -11,10 +11,10 @@ import viser
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from animarium.core.prisms import corners
-from animarium.core.robot import Robot, Solid
 from animarium.core.shapes import Colour
-from animarium.core.urdf import read_numbers, read_solids
+from animarium.robot.description import Robot, Solid
+from animarium.robot.urdf import read_numbers, read_solids
+from animarium.scenario.prisms import corners
 
 PLAIN = (0.6, 0.6, 0.62)
 UPRIGHT = np.eye(3)

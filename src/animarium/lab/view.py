@@ -11,8 +11,8 @@ from animarium.core.shapes import HILL_COLOUR, TRAIL_COLOUR
 from animarium.lab import figures
 from animarium.lab.figures import Document
 from animarium.lab.solids import Batches, Piece, as_light
-from animarium.ros.scene_topics import BOND_COLOUR, POINTS_PER_BOND
-from animarium.ros.sight import Sight
+from animarium.ros.viewers.cell_topics import BOND_COLOUR, POINTS_PER_BOND
+from animarium.ros.viewers.sight import Sight
 from animarium.world.terrain import Heightfield
 
 TRAIL_POINTS = 3000

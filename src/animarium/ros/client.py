@@ -13,8 +13,8 @@ from std_srvs.srv import SetBool, Trigger
 
 from animarium.core.errors import InputError, RunError
 from animarium.ros.graph import LATCHED, Graph
-from animarium.ros.lab_topics import FRAME, LAYOUT
-from animarium.ros.sight import EVENTS, Sight
+from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
+from animarium.ros.viewers.sight import EVENTS, Sight
 from animarium.srv import Document, Step
 
 SERVICES = {"pause": SetBool, "reset": Trigger, "step": Step, "set_parameters": SetParameters}

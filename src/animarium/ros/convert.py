@@ -12,9 +12,9 @@ from sensor_msgs.msg import CameraInfo, Imu, LaserScan
 from sensor_msgs.msg import Image as ImageMessage
 from sensor_msgs.msg import JointState as JointStateMessage
 
-from animarium.core.lens import Lens
 from animarium.core.signals import Attitude, Image, JointState, Scan, Signal, Signals, Velocity
 from animarium.msg import Signals as SignalsMessage
+from animarium.robot.camera import CameraIntrinsics
 from animarium.ros.graph import RELIABLE
 
 
@@ -59,7 +59,7 @@ def _read_image(message: Any) -> Image:
     return Image(rows[:, : message.width])
 
 
-def camera_info(lens: Lens) -> CameraInfo:
+def camera_info(lens: CameraIntrinsics) -> CameraInfo:
     """ROS counts from the middle of the first pixel."""
     (focal_x, focal_y), (x, y) = lens.focal, np.subtract(lens.centre, 0.5)
     matrix = np.array([[focal_x, 0, x, 0], [0, focal_y, y, 0], [0, 0, 1, 0]])
@@ -108,7 +108,7 @@ CONVERSIONS: dict[type, Conversion] = {
 }
 
 
-class Outlet:
+class SignalPublisher:
     """Publishes one topic's signals."""
 
     def __init__(self, node: Node, topic: str, signal: type[Signal], frame: str) -> None:

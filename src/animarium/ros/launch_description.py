@@ -10,11 +10,11 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown, Time
 from launch_ros.actions import Node
 
 from animarium.core.errors import RunError
-from animarium.core.overrides import parse_assignments
 from animarium.core.resources import shipped
-from animarium.core.scenario_file import load_scenario
 from animarium.ros.environment import prepare_environment
-from animarium.ros.processes import PYTHON, host_commands
+from animarium.ros.loop.processes import PYTHON, host_commands
+from animarium.scenario.files import load_scenario
+from animarium.scenario.overrides import parse_assignments
 
 NOTICE_SECONDS = 8.0
 """Time for the world to notice a dead process and complete its files, before launch steps in."""

@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from animarium.ros.environment import prepare_environment
-from animarium.ros.processes import started_hosts
+from animarium.ros.loop.processes import started_hosts
 from animarium.runtime.interrupts import Interrupts
+from animarium.runtime.lockstep.transport import Transport
+from animarium.runtime.lockstep.wiring import describe_nodes
 from animarium.runtime.session import Session
-from animarium.runtime.transport import Transport
-from animarium.runtime.wiring import describe_nodes
 
 
 @contextmanager
@@ -23,11 +23,11 @@ def world_node(
     """
     prepare_environment()
     from animarium.ros.graph import Graph
-    from animarium.ros.hosts import Hosts
+    from animarium.ros.loop.hosts import Hosts
+    from animarium.ros.loop.transport import RosTransport
     from animarium.ros.presence import Presence, claim_domain
     from animarium.ros.services import Services
-    from animarium.ros.telemetry import Telemetry
-    from animarium.ros.transport import RosTransport
+    from animarium.ros.viewers.telemetry import Telemetry
 
     simulation, key = session.simulation, launch_key or secrets.token_hex(4)
     nodes = describe_nodes(simulation.scenario, separate) if separate else []
@@ -49,7 +49,7 @@ def world_node(
 
         def record_in(folder: Path) -> None:
             if record:
-                from animarium.ros.world_recording import WorldRecording
+                from animarium.ros.recording.world import WorldRecording
 
                 recording = WorldRecording(graph, folder, transport)
                 simulation.observers.append(stack.enter_context(closing(recording)))

@@ -3,16 +3,16 @@
 import base64
 from typing import Any
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.controls import Control, controls_of
 from animarium.core.errors import InputError, brief, unknown
-from animarium.core.overrides import apply_override
 from animarium.core.settings import Coordinate, Name, Settings, parse
 from animarium.core.signals import Image
 from animarium.core.state import explaining_damage
+from animarium.runtime.lockstep.transport import Change
 from animarium.runtime.saved_documents import agent_state
 from animarium.runtime.simulation import Simulation
-from animarium.runtime.transport import Change
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.overrides import apply_override
 from animarium.world.body import Body
 from animarium.world.body_placing import place_bodies
 
@@ -61,8 +61,8 @@ def picture_document(image: Image) -> dict[str, Any]:
 
 def inspect(simulation: Simulation, document: Any) -> dict[str, Any]:
     request = parse(Inspection, document, "")
-    if (ecosystem := simulation.world.ecosystem) and request.at:
-        return {"text": ecosystem.describe(request.at)}
+    if request.at and request.agent is None:
+        return {"text": simulation.world.describe(request.at)}
     body = _body(simulation, request.agent)
     stages = simulation.transport.inspect(body.name).values()
     sensed = simulation.links[body.name].inbox.latest()

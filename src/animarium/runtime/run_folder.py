@@ -58,13 +58,13 @@ class RunFolder(Observer):
             self._flush_at = now + FLUSH_SECONDS
 
     def _keep_scene(self, world: World) -> None:
-        """What `render` films of an ecosystem. Scenes of an earlier episode are written over."""
+        """Keep the cells for `render` to film. Scenes of an earlier episode are written over."""
         duration = self._session.duration
         thinning = 2 ** math.ceil(math.log2(max(world.time / duration, 1)))  # a lab runs on
         period = world.settings.rate * math.ceil(duration / SCENES) * thinning
-        if world.ecosystem and world.tick % period == 0 and world.tick != self._scene_tick:
-            self._scene_tick, scene = world.tick, world.ecosystem.scene()._asdict()
-            write_atomically(self._folder / f"scenes/{world.tick:012d}.npz", pack(scene))
+        if world.tick % period == 0 and world.tick != self._scene_tick and (cells := world.cells()):
+            self._scene_tick = world.tick
+            write_atomically(self._folder / f"scenes/{world.tick:012d}.npz", pack(cells._asdict()))
 
     def save_state(self) -> None:
         """Only between steps."""
@@ -104,8 +104,7 @@ class RunFolder(Observer):
             "sim_seconds": simulation.world.time,
             "wall_seconds": self._session.wall_seconds,
             "episode_starts": self._tables.episode_starts,
-            "agents": simulation.results(),
-            **(simulation.world.ecosystem.results() if simulation.world.ecosystem else {}),
+            **simulation.world.summary(),
         }
         write_json(self._folder / "summary.json", summary)
         return summary

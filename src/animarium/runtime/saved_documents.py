@@ -3,14 +3,14 @@
 import base64
 from typing import Any, Literal
 
-from animarium.core.agent_settings import AgentSettings, Pose
 from animarium.core.documents import check_format, parse_json
 from animarium.core.errors import InputError, brief, unknown
-from animarium.core.scenario_file import sent_scenario
 from animarium.core.settings import Name, Settings, parse
 from animarium.core.state import State, explaining_damage, pack, unpack
-from animarium.core.world_settings import Obstacle, WorldSettings
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.agents import AgentSettings, Pose
+from animarium.scenario.files import sent_scenario
+from animarium.scenario.world import Obstacle, WorldSettings
 from animarium.world.geometry import is_clear, make_arena
 
 FORMAT = 1
@@ -52,8 +52,8 @@ def agent_state(simulation: Simulation, state: State, name: str) -> State:
 def save_document(simulation: Simulation, request: Any) -> str:
     """`request` is `simulation` (or None), `environment` or `{agent: NAME}`."""
     state, bodies = simulation.save(), simulation.world.bodies
-    if simulation.world.ecosystem and request not in (None, "simulation"):
-        raise InputError("a field of cells is saved only whole, as `simulation`")
+    if not simulation.world.divisible and request not in (None, "simulation"):
+        raise InputError("this world is saved only whole, as `simulation`")
     head: dict[str, Any] = {"saved": request or "simulation"}
     if request == "environment":
         world = state["world"]
@@ -87,8 +87,8 @@ def load_document(simulation: Simulation, text: str) -> str:
     except ValueError:
         raise InputError(f"{SOURCE}: npz: not base 64") from None
     state = unpack(packed, SOURCE)
-    if simulation.world.ecosystem and document.saved != "simulation":
-        raise InputError(f"a field of cells cannot take in an {document.saved}")
+    if not simulation.world.divisible and document.saved != "simulation":
+        raise InputError(f"this world is loaded only whole, and cannot take in an {document.saved}")
     if document.saved == "agent":
         _load_agent(simulation, document, state)
     elif document.saved == "environment":

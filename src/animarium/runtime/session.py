@@ -39,7 +39,7 @@ class Session:
             return (
                 "interrupted" if self._interrupts.requested or os.getppid() != self.keeper else None
             )
-        if self.simulation.extinct:
+        if self.simulation.world.extinct:
             return "extinct"
         if self.simulation.world.time >= self.duration - _ROUNDING:
             return "duration"

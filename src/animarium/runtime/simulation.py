@@ -5,18 +5,18 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 from animarium import __version__
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.documents import check_format
 from animarium.core.errors import InputError, StageError
-from animarium.core.scenario import Scenario
 from animarium.core.settings import Origin, parse
 from animarium.core.signals import JointState, Signal, Signals
 from animarium.core.state import State, explaining_damage
-from animarium.core.world_settings import ROWS_PER_SECOND
 from animarium.runtime.announcements import announced
-from animarium.runtime.transport import Link, Samples, Transport, link_bodies
+from animarium.runtime.lockstep.transport import Link, Samples, Transport, link_bodies
+from animarium.runtime.lockstep.wiring import TICK, wire
 from animarium.runtime.tuning import Tuning
-from animarium.runtime.wiring import TICK, wire
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.schema import Scenario
+from animarium.scenario.world import ROWS_PER_SECOND
 from animarium.world.body import Body
 from animarium.world.body_placing import Disc
 from animarium.world.geometry import Floats
@@ -61,13 +61,6 @@ class Simulation:
     def start(self, transport: Transport) -> None:
         self.transport = transport
         transport.begin(list(self.links.values()), self.world.settings.rate)
-
-    @property
-    def extinct(self) -> bool:
-        if self.world.ecosystem:
-            return self.world.ecosystem.extinct
-        bodies = self.world.bodies.values()
-        return bool(bodies) and not any(body.alive for body in bodies)
 
     @property
     def on_row(self) -> bool:

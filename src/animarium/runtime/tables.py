@@ -161,8 +161,8 @@ class Tables(Observer):
         if simulation.on_row and self._row != (simulation.episode, world.tick):
             self._row = simulation.episode, world.tick
             self._write_objects(world)
-            if world.ecosystem and world.tick % world.settings.rate == 0:
-                self._trace(POPULATION, world.time, world.ecosystem.statistics(), ".12g")
+            if world.tick % world.settings.rate == 0 and (census := world.census()):
+                self._trace(POPULATION, world.time, census, ".12g")
             for name, body in world.bodies.items():
                 position, _ = world.physics.placement(name)
                 cells = ",".join(map(_fixed, (*position, float(body.pose[2]))))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from animarium.core.agent_settings import STAGES, AgentSettings
+from animarium.scenario.agents import STAGES, AgentSettings
 
 KEPT = (*STAGES, "label", "colour")
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from animarium.api.figures import new_figure
-from animarium.api.film import Film
-from animarium.api.recorded import RecordedRun
 from animarium.api.running import run
+from animarium.viz.films.frame import Film
+from animarium.viz.plots.figures import new_figure
+from animarium.viz.recorded import RecordedRun
 
 FRAMES, COLUMNS, PIXELS = 10, 5, 360
 

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 from matplotlib.figure import Figure
 
 from animarium import __version__, studies
-from animarium.api.evolution_plots import VECTOR_AND_PREVIEW
-from animarium.api.figures import save_figure
 from animarium.core.errors import InputError, unknown
 from animarium.core.storage import check_unused, exclusive, new_folder, table_text, write_atomically
 from animarium.evolution.executors import Workers, result_of
+from animarium.viz.plots.evolution import VECTOR_AND_PREVIEW
+from animarium.viz.plots.figures import save_figure
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 Reporter = Callable[[float, float, str], None]
 """Told how much of which part is done."""
 
@@ -63,8 +63,8 @@ class Study:
     figures: dict[str, str] = field(default_factory=dict)
 
     def map(
-        self, what: str, work: Callable[..., Outcome], jobs: Iterable[Sequence[Any]]
-    ) -> list[Outcome]:
+        self, what: str, work: Callable[..., Returned], jobs: Iterable[Sequence[Any]]
+    ) -> list[Returned]:
         """Call a module-level function with each job's arguments, on the workers."""
         futures = [self.workers.executor.submit(work, *job) for job in jobs]
         while unfinished := wait(futures, timeout=0.2).not_done:

@@ -8,10 +8,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from animarium.api.recorded import read_rows, read_summary
 from animarium.core.errors import InputError, RunError
-from animarium.core.packages import locate
+from animarium.robot.packages import locate
 from animarium.studies.frame import Claim, Findings, Study
+from animarium.viz.recorded import read_rows, read_summary
 
 SEEDS = range(100, 103)
 """Tuning used seeds below 100."""

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from animarium.core.scenario_file import load_scenario
 from animarium.core.signals import Signals
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.scenario.files import load_scenario
 from animarium.world.world import Event
 
 Kind = TypeVar("Kind")

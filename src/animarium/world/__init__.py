@@ -2,11 +2,13 @@
 
 from animarium.core.registry import register
 
-register("sensor", "attitude", "animarium.world.link_sensors:AttitudeSensor")
-register("sensor", "camera", "animarium.world.camera:Camera")
-register("sensor", "laser", "animarium.world.link_sensors:Laser")
-register("sensor", "fan", "animarium.world.link_sensors:Fan")
-register("sensor", "grip", "animarium.world.haptics:Grip")
-register("sensor", "touch", "animarium.world.haptics:Touch")
-register("sensor", "joints", "animarium.world.sensors:Joints")
-register("sensor", "proximity", "animarium.world.sensors:Proximity")
+register("world", "bullet", "animarium.world.world:World")
+register("world", "planar", "animarium.world.world:World")
+register("sensor", "attitude", "animarium.world.sensors.proprioception:AttitudeSensor")
+register("sensor", "camera", "animarium.world.sensors.camera:Camera")
+register("sensor", "laser", "animarium.world.sensors.rangefinders:Laser")
+register("sensor", "fan", "animarium.world.sensors.rangefinders:Fan")
+register("sensor", "grip", "animarium.world.sensors.haptics:Grip")
+register("sensor", "touch", "animarium.world.sensors.haptics:Touch")
+register("sensor", "joints", "animarium.world.sensors.proprioception:Joints")
+register("sensor", "proximity", "animarium.world.sensors.rangefinders:Proximity")

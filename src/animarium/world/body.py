@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 import numpy as np
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.controls import Control
-from animarium.core.robot import Transform
-from animarium.core.shapes import Colour, Field
+from animarium.core.shapes import Colour, Sector
 from animarium.core.signals import Signal, Signals
 from animarium.core.stage import OwnSettings, PartSettings
 from animarium.core.state import State
+from animarium.robot.description import Transform
+from animarium.scenario.agents import AgentSettings
 from animarium.world.geometry import Floats
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class Sensor(Generic[OwnSettings]):
     def read(self) -> Signal:
         raise NotImplementedError
 
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[Sector]:
         """What it covers, for viewers."""
         return []
 

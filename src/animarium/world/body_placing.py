@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.errors import InputError
 from animarium.core.seeds import stream
+from animarium.scenario.agents import AgentSettings
 from animarium.world.geometry import Floats, is_clear, make_pose
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
-from animarium.core.world_settings import Obstacle, WorldSettings
+from animarium.scenario.world import Obstacle, WorldSettings
 
 Floats = NDArray[np.float64]
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core import lanes
-from animarium.core.compiled import compiled
+from animarium.core.compiled import compiled, simd
+from animarium.core.compiled.splitmix import uniform
 from animarium.core.errors import InputError
-from animarium.core.splitmix import uniform
 from animarium.core.state import State, restore_array
-from animarium.core.world_settings import ItemSettings, WorldSettings
+from animarium.scenario.world import ItemSettings, WorldSettings
 from animarium.world.geometry import Arena, Floats, X, Y, is_clear, shortest
 
 MARGIN = 0.15
@@ -59,14 +58,14 @@ def use_up(layout: Layout, slot: int, respawn: bool, arena: Arena, poses: Floats
 @compiled
 def offsets(
     layout: Layout, start: int, arena: Arena, x: float, y: float
-) -> tuple[lanes.Lanes, lanes.Lanes]:
+) -> tuple[simd.Lanes, simd.Lanes]:
     """From (x, y) to the items in the lanes at slot `start`, the short way round."""
-    dx = lanes.load(layout.x, start) - lanes.spread(x)
-    dy = lanes.load(layout.y, start) - lanes.spread(y)
+    dx = simd.load(layout.x, start) - simd.spread(x)
+    dy = simd.load(layout.y, start) - simd.spread(y)
     if arena.wraps:
-        length, width = lanes.spread(2 * arena.half_x), lanes.spread(2 * arena.half_y)
-        dx -= length * lanes.nearest_whole(dx / length)
-        dy -= width * lanes.nearest_whole(dy / width)
+        length, width = simd.spread(2 * arena.half_x), simd.spread(2 * arena.half_y)
+        dx -= length * simd.nearest_whole(dx / length)
+        dy -= width * simd.nearest_whole(dy / width)
     return dx, dy
 
 
@@ -130,7 +129,7 @@ class Items:
     def _grow(self, count: int) -> None:
         old = self.layout
         if count > len(old.x):
-            self.layout = _empty_layout(lanes.padded(count), old.random)
+            self.layout = _empty_layout(simd.padded(count), old.random)
             for grown, kept in zip(self.layout[:3], old[:3], strict=True):
                 grown[: len(kept)] = kept
             room = ((0, 0), (0, len(self.layout.x) - len(old.x)))
@@ -146,7 +145,7 @@ class Items:
         return self.layout._asdict() | magnitudes
 
     def restore(self, state: State) -> None:
-        self.layout = _empty_layout(lanes.padded(len(state["x"])), self.layout.random)
+        self.layout = _empty_layout(simd.padded(len(state["x"])), self.layout.random)
         self.magnitude, self.full_magnitude = np.zeros((2, len(self.layout.x)))
         for name, array in self._arrays().items():
             restore_array(array, state[name])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.core.errors import InputError
-from animarium.core.prisms import HEIGHT, SHAPES, ObjectSettings, Prism, corners
+from animarium.scenario.prisms import HEIGHT, SHAPES, ObjectSettings, Prism, corners
 from animarium.world.geometry import Arena, Floats, is_clear
 
 RANDOM_RANGES = {"size": (0.1, 0.22), "shade": (0.2, 0.65), "mass": (0.05, 0.5)}
@@ -29,7 +29,7 @@ class Placed(NamedTuple):
         return corners(self.prism.shape, self.prism.size, self.x, self.y, self.yaw)
 
 
-class Surroundings(NamedTuple):
+class Occupancy(NamedTuple):
     arena: Arena
     bodies: Floats
     """Points (x, y) all over the agents' outlines."""
@@ -37,7 +37,7 @@ class Surroundings(NamedTuple):
     objects: Sequence[Placed]
 
 
-def place(entry: ObjectSettings, around: Surroundings, random: np.random.Generator) -> Placed:
+def place(entry: ObjectSettings, around: Occupancy, random: np.random.Generator) -> Placed:
     drawn = {key: round(random.uniform(*span), 3) for key, span in RANDOM_RANGES.items()}
     given = entry.model_dump(include=set(Prism.model_fields), exclude_none=True)
     prism = Prism.model_validate(drawn | {"shape": SHAPES[random.integers(len(SHAPES))]} | given)
@@ -57,7 +57,7 @@ def place(entry: ObjectSettings, around: Surroundings, random: np.random.Generat
     raise InputError("no room to scatter it; enlarge world.size, or place it with `at`")
 
 
-def _has_room(new: Placed, around: Surroundings) -> bool:
+def _has_room(new: Placed, around: Occupancy) -> bool:
     reach = new.prism.radius + CLEARANCE
     return (
         is_clear(around.arena, new.x, new.y, reach, HEIGHT)
@@ -66,7 +66,7 @@ def _has_room(new: Placed, around: Surroundings) -> bool:
     )
 
 
-def _overlaps(new: Placed, around: Surroundings) -> bool:
+def _overlaps(new: Placed, around: Occupancy) -> bool:
     """By the outlines' points, with a millimetre to spare."""
 
     def inside(points: Floats, placed: Placed) -> bool:
@@ -86,7 +86,7 @@ def _overlaps(new: Placed, around: Surroundings) -> bool:
     )
 
 
-def _hides(new: Placed, around: Surroundings) -> bool:
+def _hides(new: Placed, around: Occupancy) -> bool:
     """Whether, from the viewer, it overlaps another object or an obstacle."""
     if (viewer := around.viewer) is None:
         return False

@@ -8,12 +8,12 @@ import numpy as np
 
 from animarium.core import limits
 from animarium.core.errors import InputError
-from animarium.core.prisms import ObjectSettings, Prism
 from animarium.core.seeds import stream
 from animarium.core.settings import parse
 from animarium.core.state import State
+from animarium.scenario.prisms import ObjectSettings, Prism
 from animarium.world.geometry import Floats
-from animarium.world.object_placing import Placed, Surroundings, place
+from animarium.world.object_placing import Occupancy, Placed, place
 
 if TYPE_CHECKING:
     from animarium.world.world import World
@@ -55,7 +55,7 @@ class Objects:
                 if name in planned:
                     raise InputError(f"objects: the name '{entry.name}' is used twice")
                 wanted = _over(present.pop(name), entry) if name in present else entry
-                around = Surroundings(world.arena, bodies, viewer, list(present.values()))
+                around = Occupancy(world.arena, bodies, viewer, list(present.values()))
                 random = stream(world.seed, "world", f"objects/{self._made + len(planned)}")
                 try:
                     present[name] = planned[name] = place(wanted, around, random)

@@ -6,10 +6,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.robot import Robot
 from animarium.core.signals import JointState
 from animarium.core.state import State
-from animarium.core.world_settings import Obstacle, WorldSettings
+from animarium.robot.description import Robot
+from animarium.scenario.world import Obstacle, WorldSettings
 from animarium.world.geometry import Floats
 
 Contact = tuple[str, str]
@@ -54,9 +54,9 @@ class Physics(Protocol):
 
 def make_physics(settings: WorldSettings) -> Physics:
     if settings.physics != "bullet":  # for cells it stays empty
-        from animarium.world.planar import PlanarPhysics
+        from animarium.world.planar.physics import PlanarPhysics
 
         return PlanarPhysics(settings)
-    from animarium.world.bullet import BulletPhysics
+    from animarium.world.bullet.physics import BulletPhysics
 
     return BulletPhysics(settings)

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from animarium.core.agent_settings import AgentSettings
-from animarium.core.scenario import Scenario
+from animarium.core import registry
 from animarium.core.settings import Origin, parse
 from animarium.core.signals import Signals
 from animarium.core.state import State, restore_array
-from animarium.core.world_settings import Obstacle
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.schema import Scenario
+from animarium.scenario.world import Obstacle
 from animarium.world.body import Body
 from animarium.world.object_placing import RANDOM_RANGES
 from animarium.world.terrain import Heightfield, shape_terrain
@@ -20,7 +21,7 @@ from animarium.world.world import World
 
 @contextmanager
 def _building(scenario: Scenario) -> Iterator[World]:
-    world = World(scenario.world, scenario.seed)
+    world = registry.find("world", scenario.world.physics)(scenario.world, scenario.seed)
     try:
         yield world
     except BaseException:
@@ -51,7 +52,7 @@ def save_world(world: World) -> State:
         "obstacles": {name: box.document() for name, box in world.obstacles.items()},
         "heightfields": [field._asdict() for field in world.heightfields],
         "objects": world.objects.save(),
-        "ecosystem": world.ecosystem and world.ecosystem.save(),
+        "ecosystem": world.save_population(),
         "contacts": sorted(world.contacts),
         "bodies": [_save_body(world, body) for body in world.bodies.values()],
     }
@@ -87,8 +88,7 @@ def restore_world(scenario: Scenario, state: State, origin: Origin) -> World:
         for field in state["heightfields"]:
             world.add_heightfield(Heightfield.restored(field))
         world.objects.restore(state["objects"])
-        if world.ecosystem:
-            world.ecosystem.restore(state["ecosystem"])
+        world.restore_population(state["ecosystem"])
         world.contacts = {(name, other) for name, other in state["contacts"]}
         for saved in state["bodies"]:
             _restore_body(world, saved, origin)

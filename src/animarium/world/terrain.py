@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animarium.core.landforms import Bar, Hills, Landform, Stairs
 from animarium.core.seeds import stream
 from animarium.core.state import State
-from animarium.core.world_settings import Obstacle
+from animarium.scenario.landforms import Bar, Hills, Landform, Stairs
+from animarium.scenario.world import Obstacle
 from animarium.world.geometry import Floats
 
 CELLS_PER_WAVE = 16

@@ -1,6 +1,6 @@
 """The boxes that stand for an arena's walls."""
 
-from animarium.core.world_settings import Obstacle, WorldSettings
+from animarium.scenario.world import Obstacle, WorldSettings
 
 THICKNESS = 0.1
 HEIGHT = 0.2

@@ -5,27 +5,31 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 import numpy as np
 
 from animarium.core import limits, registry
-from animarium.core.agent_settings import AgentSettings
-from animarium.core.ecosystem import Ecosystem
 from animarium.core.errors import AnimariumError, InputError, StageError
 from animarium.core.seeds import stream, stream_seed
+from animarium.core.settings import Origin
+from animarium.core.shapes import CellShapes
 from animarium.core.signals import JointState, Signal
-from animarium.core.world_settings import ItemSettings, Obstacle, WorldSettings
+from animarium.core.state import State
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.world import ItemSettings, Obstacle, WorldSettings
 from animarium.world.body import Body, Sensor
 from animarium.world.body_placing import Disc, place_bodies
 from animarium.world.geometry import Floats, make_arena, shortest
 from animarium.world.items import Items, use_up
 from animarium.world.objects import Objects
 from animarium.world.physics import Contact, make_physics
+from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
+from animarium.world.walls import walls
 
 if TYPE_CHECKING:
-    from animarium.world.bullet import BulletPhysics
+    from animarium.world.bullet.physics import BulletPhysics
 
 
 class Event(NamedTuple):
@@ -37,6 +41,9 @@ class Event(NamedTuple):
 
 class World:
     """Starts empty. Close it to release its physics."""
+
+    divisible: ClassVar[bool] = True
+    """Whether its agents and its environment can be saved and loaded apart."""
 
     def __init__(self, settings: WorldSettings, seed: int) -> None:
         self.settings = settings
@@ -52,11 +59,7 @@ class World:
         """What has happened since they were last taken."""
         self.physics = make_physics(settings)
         self.objects = Objects(self)
-        self.ecosystem: Ecosystem | None = None
-        if settings.cells is not None:
-            self.ecosystem = registry.find("ecosystem", settings.physics)(
-                settings.cells, settings.size, seed
-            )
+        self.walls = walls(settings)
 
     @property
     def bullet(self) -> "BulletPhysics":
@@ -69,6 +72,16 @@ class World:
     def time(self) -> float:
         """Episode time in seconds."""
         return self.tick / self.settings.rate
+
+    @property
+    def hills(self) -> list[Heightfield]:
+        """All of the ground that is not flat, for viewers to draw."""
+        return self.heightfields
+
+    @property
+    def extinct(self) -> bool:
+        """Whether it has had inhabitants and all of them are dead."""
+        return bool(self.bodies) and not any(body.alive for body in self.bodies.values())
 
     def poses(self) -> Floats:
         return np.array([body.pose for body in self.bodies.values()]).reshape(-1, 5)
@@ -147,9 +160,7 @@ class World:
 
     def advance(self, steps: int) -> None:
         """Move everything, then let the living act in agent order."""
-        if self.ecosystem:
-            self.ecosystem.advance(steps)
-        contacts = set() if self.ecosystem else self.physics.advance(steps)
+        contacts = self._move(steps)
         self.tick += steps
         for name, other in sorted(contacts - self.contacts):
             self.bodies[name].collisions += 1
@@ -162,6 +173,9 @@ class World:
                 for _, sensor in self._due(body):
                     if body.alive:
                         sensor.interact()
+
+    def _move(self, steps: int) -> set[Contact]:
+        return self.physics.advance(steps)
 
     def _follow(self, body: Body) -> None:
         pose = self.physics.pose(body.name).copy()
@@ -220,6 +234,33 @@ class World:
         for sensor in body.sensors.values():
             results |= sensor.results()
         return results
+
+    def summary(self) -> dict[str, Any]:
+        """Return the world's part of summary.json."""
+        return {"agents": {name: self.results(body) for name, body in self.bodies.items()}}
+
+    def spawn(self, document: Any, origin: Origin, add_agents: AddAgents) -> list[str]:
+        """Add all or none of what a request describes, and return the names."""
+        return spawn(self, document, origin, add_agents)
+
+    def cells(self) -> CellShapes | None:
+        """Return the inhabitants that have no bodies, for viewers to draw."""
+        return None
+
+    def census(self) -> dict[str, float]:
+        """Return a row of population.csv, always with the same keys, or nothing."""
+        return {}
+
+    def describe(self, point: tuple[float, float, float]) -> str:
+        """Return a text about the inhabitant without a body that is nearest to a point."""
+        raise InputError("`at` picks a cell; in this world, name an `agent`")
+
+    def save_population(self) -> State | None:
+        """Return the state of the inhabitants that have no bodies."""
+        return None
+
+    def restore_population(self, state: Any) -> None:
+        """Take up a state that `save_population` returned."""
 
     def close(self) -> None:
         self.physics.close()

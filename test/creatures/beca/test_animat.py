@@ -5,7 +5,7 @@ import pytest
 from scenarios import advance, agent, simulate, write
 
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import load_scenario
+from animarium.scenario.files import load_scenario
 from animarium.studies.beca.observation import watching
 
 

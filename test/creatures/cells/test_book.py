@@ -95,7 +95,7 @@ def test_reading_a_book_and_writing_it_again_gives_the_same_creature(name):
     for field in lives:
         field.advance(1500)
     assert (
-        np.array_equal(lives[0].scene().spheres, lives[1].scene().spheres)
+        np.array_equal(lives[0].shapes().spheres, lives[1].shapes().spheres)
         and lives[0].statistics()["births"]
     )
 

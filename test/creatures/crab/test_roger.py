@@ -2,9 +2,9 @@ import pytest
 from scenarios import agent, write
 
 from animarium.core.errors import InputError
-from animarium.core.scenario_file import load_scenario
 from animarium.runtime.editing import remove, spawn
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 from animarium.studies.living import living
 
 SQUARE = {

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from animarium.core.scenario_file import load_scenario
 from animarium.creatures.crab import features
 from animarium.creatures.crab.kinematics import HEAD_JOINTS, horopter, measure
+from animarium.scenario.files import load_scenario
 from animarium.studies.living import living
 
 ROBOT = load_scenario("crab").agents[0].body.robot

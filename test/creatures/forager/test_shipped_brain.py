@@ -3,9 +3,9 @@ import json
 import numpy as np
 
 from animarium.core.resources import share_folder
-from animarium.core.scenario_file import load_scenario
 from animarium.evolution.task import Task
 from animarium.evolution.trials import live, trial_scenario
+from animarium.scenario.files import load_scenario
 
 BRAIN = share_folder() / "config/brains/forager.json"
 UNSEEN = range(7000, 7100)

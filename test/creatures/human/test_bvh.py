@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from mocap import shared_clips, walk_bvh
 
 from animarium.api import Clip, InputError
-from animarium.creatures.human.bvh import END, read_bvh
+from animarium.creatures.human.mocap.bvh import END, read_bvh
 
 TEXT = walk_bvh()
 ARM = """HIERARCHY

@@ -3,12 +3,12 @@ import pytest
 from transforms3d.euler import euler2mat
 
 from animarium.api import Clip, InputError
-from animarium.core.body_file import BodyFile
 from animarium.creatures.human.build import JOINTS, build_of
-from animarium.creatures.human.cleanup import runs
 from animarium.creatures.human.clip import cycle_of
 from animarium.creatures.human.curves import FEET, PITCH, ROLL, YAW, X, Y, Z
 from animarium.creatures.human.gait import STAND, Gait, StepWarp
+from animarium.creatures.human.mocap.cleanup import runs
+from animarium.scenario.body_file import BodyFile
 from animarium.studies.human.editing import cadence, largest_move
 
 WALK, RUN = Clip.load("walk"), Clip.load("run")

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from animarium.core.body_file import BodyFile
 from animarium.core.errors import InputError
-from animarium.core.urdf import parse_urdf
 from animarium.creatures.worm.controller import WormController
 from animarium.creatures.worm.posture import Stance
+from animarium.robot.urdf import parse_urdf
+from animarium.scenario.body_file import BodyFile
 from animarium.studies.living import living
 from animarium.studies.worm.trials import BLIND, LOOPED, worm_trial
 

@@ -1,10 +1,10 @@
 """An animat's sight and internal medium on a physical robot."""
 
-from animarium.core.onboard import Onboard
 from animarium.core.signals import Signals
 from animarium.creatures.beca.medium import Medium, wanted_kinds
 from animarium.creatures.beca.settings import MediumSettings, SightSettings
 from animarium.creatures.beca.sources import Source, summarise
+from animarium.robot.onboard import Onboard
 
 
 class OnboardSight(Onboard[SightSettings]):

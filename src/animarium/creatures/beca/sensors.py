@@ -8,7 +8,7 @@ import numpy as np
 
 from animarium.core.controls import Control
 from animarium.core.errors import unknown
-from animarium.core.shapes import Colour, Field
+from animarium.core.shapes import Colour, Sector
 from animarium.core.signals import Signals
 from animarium.core.state import State
 from animarium.creatures.beca.columns import ANIMAT_KINDS
@@ -101,8 +101,8 @@ class Sight(Sensor[SightSettings]):
         sources = list(perceived_scenario(self.world, self._own, self.radius))
         return summarise(self.settings.kinds, sources)
 
-    def fields(self) -> list[Field]:
-        return [Field((0.0, 0.0), 0.0, math.pi, self.radius, FIELD_COLOUR)]
+    def fields(self) -> list[Sector]:
+        return [Sector((0.0, 0.0), 0.0, math.pi, self.radius, FIELD_COLOUR)]
 
 
 class InternalMedium(Sensor[MediumSettings]):

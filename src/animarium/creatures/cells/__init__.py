@@ -2,4 +2,5 @@
 
 from animarium.core.registry import register
 
-register("ecosystem", "cells", f"{__name__}.field:Field")
+register("world", "cells", f"{__name__}.world:CellWorld")
+register("world_settings", "cells", f"{__name__}.settings:CellSettings")

@@ -123,7 +123,7 @@ def make_cells(slots: int, book_length: int) -> Cells:
     )
 
 
-class Rules(NamedTuple):
+class Parameters(NamedTuple):
     """The settings, as compiled code takes them."""
 
     half_x: float

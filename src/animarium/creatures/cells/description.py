@@ -15,7 +15,7 @@ from animarium.creatures.cells.book import (
     MAX_BONDS,
     TRAIT_CHARACTERS,
 )
-from animarium.creatures.cells.development import LEAST_MASS, LEAST_RADIUS, MASS_STEP
+from animarium.creatures.cells.engine.development import LEAST_MASS, LEAST_RADIUS, MASS_STEP
 
 FORMAT = 1
 STOP = "stop"

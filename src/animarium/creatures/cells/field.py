@@ -8,12 +8,11 @@ import numpy as np
 from scipy import ndimage
 
 from animarium.core.documents import dump_yaml
-from animarium.core.ecosystem import Scene
 from animarium.core.errors import InputError, unknown
 from animarium.core.seeds import stream, stream_seed
-from animarium.core.settings import Origin, Settings, parse
+from animarium.core.shapes import CellShapes
 from animarium.core.state import State
-from animarium.creatures.cells import arrays, engine, reading, storage
+from animarium.creatures.cells import arrays, reading, storage
 from animarium.creatures.cells.arrays import (
     BOOK_LENGTH,
     EVENTS,
@@ -24,11 +23,12 @@ from animarium.creatures.cells.arrays import (
     STEP_SECONDS,
     STEPS,
     TRIBE,
-    Rules,
+    Parameters,
     Singles,
 )
 from animarium.creatures.cells.bodies import bond_pairs
-from animarium.creatures.cells.grid import make_grid
+from animarium.creatures.cells.engine.grid import make_grid
+from animarium.creatures.cells.engine.step import advance
 from animarium.creatures.cells.settings import CellSettings, Founders
 from animarium.creatures.cells.specimens import lift, release
 
@@ -39,10 +39,6 @@ SLICE = 200
 """Steps between chances for Python to take a signal."""
 
 
-class Arrivals(Settings):
-    founders: tuple[Founders, ...]
-
-
 def _undulating(size: tuple[float, float], relief: float, seed: int) -> Singles:
     """A height at the corner of each block of about a metre."""
     noise = stream(seed, "world", "ground").normal(size=[math.ceil(side) + 1 for side in size])
@@ -50,8 +46,8 @@ def _undulating(size: tuple[float, float], relief: float, seed: int) -> Singles:
     return np.asarray(relief * (heights - heights.min()) / np.ptp(heights), np.float32)
 
 
-class Field:
-    Settings = CellSettings
+class CellField:
+    """A field holds cells in arrays, and steps them in compiled code."""
 
     def __init__(
         self, settings: CellSettings, size: tuple[float, float], seed: int, number: int = 0
@@ -62,7 +58,7 @@ class Field:
                 f"world.size: found {list(size)}; a field's side is at most {MAX_SIDE}"
             )
         self.settings, self._seed, self._number = settings, seed, number
-        self.rules = Rules(
+        self.params = Parameters(
             half_x=size[0] / 2,
             half_y=size[1] / 2,
             ground=_undulating(size, settings.relief, seed),
@@ -88,11 +84,12 @@ class Field:
             math.log(settings.a),
             stream_seed(seed, "cells", str(number)),
         )
-        self.grid = make_grid(self.rules, settings.max_cells)
+        self.grid = make_grid(self.params, settings.max_cells)
         self.tribes = list(dict.fromkeys(founders.name for founders in settings.founders))
-        self._found(settings.founders, "world.cells.founders")
+        self.found(settings.founders, "world.cells.founders")
 
-    def _found(self, entries: Sequence[Founders], source: str) -> None:
+    def found(self, entries: Sequence[Founders], source: str) -> None:
+        """Release all of these founders or none. `source` names them in messages."""
         count = sum(entry.count * len(entry.book.specimen.cells) for entry in entries)
         if count + self.cells.counts[LIVING] > self.settings.max_cells:
             raise InputError(f"{source}: their {count} cells would exceed max_cells")
@@ -103,7 +100,7 @@ class Field:
                 length := max(len(cell.book) for cell in entry.book.specimen.cells)
             ) > self.settings.max_book_length:
                 raise InputError(f"{source}: a Book of {length} characters exceeds max_book_length")
-            if entry.at and (np.abs(entry.at) > self.rules[:2]).any():
+            if entry.at and (np.abs(entry.at) > self.params[:2]).any():
                 raise InputError(f"{source}: at: found {list(entry.at)}, which is off the field")
         random = stream(
             self._seed,
@@ -112,10 +109,10 @@ class Field:
         )
         for entry in entries:
             for _ in range(entry.count):
-                x, y = entry.at or (random.uniform(-0.95, 0.95, 2) * self.rules[:2]).tolist()
+                x, y = entry.at or (random.uniform(-0.95, 0.95, 2) * self.params[:2]).tolist()
                 release(
                     self.cells,
-                    self.rules,
+                    self.params,
                     entry.book.specimen,
                     x,
                     y,
@@ -123,18 +120,13 @@ class Field:
                     entry.pinned,
                 )
 
-    def spawn(self, document: Any, origin: Origin) -> list[str]:
-        entries = parse(Arrivals, document, "", origin).founders
-        self._found(entries, "founders")
-        return [entry.name for entry in entries]
-
     @property
     def extinct(self) -> bool:
         return bool(self.cells.counts[arrays.DEATHS] and not self.cells.counts[LIVING])
 
     def advance(self, steps: int) -> None:
         for done in range(0, steps, SLICE):
-            engine.advance(self.cells, self.rules, self.grid, min(SLICE, steps - done))
+            advance(self.cells, self.params, self.grid, min(SLICE, steps - done))
 
     def statistics(self) -> dict[str, float]:
         """Events and flows are totals since the start; the rest are of the living."""
@@ -163,12 +155,12 @@ class Field:
         statistics = self.statistics()
         return {key: statistics[key] for key in ("steps", "cells")} | {"field": statistics}
 
-    def scene(self) -> Scene:
+    def shapes(self) -> CellShapes:
         """A cell has the colour of the light that it does not absorb."""
         living = np.flatnonzero(self.cells.alive)
         colours = np.rint(255 * (1 - self.cells.traits[living, :3])).astype(np.uint8)
         bonds = np.searchsorted(living, bond_pairs(self.cells)).astype(np.int32)
-        return Scene(self.cells.place[living], colours, bonds, self.rules.ground)
+        return CellShapes(self.cells.place[living], colours, bonds, self.params.ground)
 
     def describe(self, point: tuple[float, float, float]) -> str:
         """The nearest cell's Book, as `animarium book read` gives it."""

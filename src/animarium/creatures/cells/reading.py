@@ -24,8 +24,8 @@ from animarium.creatures.cells.description import (
     STOP,
     WrittenCell,
 )
-from animarium.creatures.cells.development import read_traits, read_weights
-from animarium.creatures.cells.network import WEIGHT_UNIT
+from animarium.creatures.cells.engine.development import read_traits, read_weights
+from animarium.creatures.cells.engine.network import WEIGHT_UNIT
 
 MAX_STEPS = 200
 Moment = tuple[bytes, int, int]

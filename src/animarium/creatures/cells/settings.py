@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 from animarium.core import limits
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError
-from animarium.core.input_file import InputFile
 from animarium.core.settings import Coordinate, Fraction, Name, Settings, parse
 from animarium.creatures.cells.description import Description, Specimen
 from animarium.creatures.cells.writing import write
+from animarium.scenario.input_file import InputFile
 
 Base = Annotated[float, Field(ge=1, le=100)]
 Gain = Annotated[float, Field(ge=0, le=1000)]

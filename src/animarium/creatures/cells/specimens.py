@@ -14,16 +14,16 @@ from animarium.creatures.cells.arrays import (
     RADIUS,
     WAITING,
     Cells,
-    Rules,
+    Parameters,
     Z,
 )
 from animarium.creatures.cells.bodies import bodies, bond_pairs
-from animarium.creatures.cells.bonds import bind
 from animarium.creatures.cells.book import ACTIONS, ALPHABET, decode, encode, pair
 from animarium.creatures.cells.description import Specimen, WrittenCell
-from animarium.creatures.cells.development import quicken
-from animarium.creatures.cells.mechanics import ground_at
-from animarium.creatures.cells.metabolism import birth_cost
+from animarium.creatures.cells.engine.bonds import bind
+from animarium.creatures.cells.engine.development import quicken
+from animarium.creatures.cells.engine.mechanics import ground_at
+from animarium.creatures.cells.engine.metabolism import birth_cost
 from animarium.creatures.cells.writing import body_text, spelt
 
 ENDOWMENT = 2.0
@@ -31,7 +31,13 @@ ENDOWMENT = 2.0
 
 
 def release(
-    cells: Cells, rules: Rules, specimen: Specimen, x: float, y: float, tribe: int, pinned: bool
+    cells: Cells,
+    params: Parameters,
+    specimen: Specimen,
+    x: float,
+    y: float,
+    tribe: int,
+    pinned: bool,
 ) -> None:
     """On the ground. There must be slots for it."""
     slots = []
@@ -47,10 +53,10 @@ def release(
             (tribe, 0, 0),
         )
         cells.place[cell, :3] = np.add(written.at, (x, y, 0))
-        cells.energy[cell] = ENDOWMENT * birth_cost(cells, rules, cells.traits[cell])
+        cells.energy[cell] = ENDOWMENT * birth_cost(cells, params, cells.traits[cell])
     places = cells.place[slots].tolist()
     cells.place[slots, Z] += max(
-        ground_at(rules, x, y)[0] + radius - z for x, y, z, radius in places
+        ground_at(params, x, y)[0] + radius - z for x, y, z, radius in places
     )
     for first, second in specimen.bonds:
         bind(cells, slots[first], slots[second])

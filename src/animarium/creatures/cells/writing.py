@@ -17,14 +17,14 @@ from animarium.creatures.cells.description import (
     Specimen,
     WrittenCell,
 )
-from animarium.creatures.cells.development import (
+from animarium.creatures.cells.engine.development import (
     LEAST_MASS,
     LEAST_RADIUS,
     MASS_STEP,
     RADIUS_STEP,
     ZERO_WEIGHT,
 )
-from animarium.creatures.cells.network import WEIGHT_UNIT
+from animarium.creatures.cells.engine.network import WEIGHT_UNIT
 
 FILLER = "A"
 END = "the end"

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from animarium.control.attention import NEVER
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.attention import NEVER
+from animarium.control.perception.state import PerceptualState
 from animarium.control.q_learning import PolicyFile, PolicySettings, QLearner
 from animarium.control.task_control import Task, TaskController
 from animarium.core import shapes
@@ -173,7 +173,7 @@ class CrabController(TaskController[CrabSettings]):
         salience = self.room.attention.salience(self.time, self.settings.recovery)
         return Signals(map(str, range(len(salience))), salience)
 
-    def fields(self) -> list[shapes.Field | shapes.Line]:
+    def fields(self) -> list[shapes.Sector | shapes.Line]:
         paths = [
             (self.arms[t.side], t.path) for t in self.tasks[:1] if isinstance(t, handling.Reach)
         ]

@@ -10,9 +10,9 @@ from scipy.optimize import leastsq
 
 from animarium.control.vectors import Floats
 from animarium.core.compiled import compiled
-from animarium.core.prisms import SHAPES, SIDES, circumradius, corners
 from animarium.creatures.crab.kinematics import Eye
 from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, phong
+from animarium.scenario.prisms import SHAPES, SIDES, circumradius, corners
 
 ROUND = 60
 """Sides that stand for a circle."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from animarium.control.harmonic import follow, plan_path
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
 from animarium.control.vectors import Floats
 from animarium.creatures.crab.kinematics import HEAD_JOINTS, Arm

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.control.vectors import Floats
-from animarium.core.robot import Joint, Robot
+from animarium.robot.description import Joint, Robot
 
 SIDES = ("left", "right")
 HEAD_JOINTS = ("neck", "left_eye", "right_eye")

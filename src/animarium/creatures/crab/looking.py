@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
-from animarium.core.prisms import SHAPES
 from animarium.creatures.crab.kinematics import HEAD_JOINTS, SIDES, wrap
 from animarium.creatures.crab.room import MARGIN
+from animarium.scenario.prisms import SHAPES
 
 if TYPE_CHECKING:
     from animarium.creatures.crab.controller import CrabController

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from animarium.control.perceptual_state import Perception, PerceptualBuffer, SensoryBuffer
+from animarium.control.perception.state import Perception, PerceptualBuffer, SensoryBuffer
 from animarium.control.vectors import Floats
 from animarium.core.signals import Image, Signals
 from animarium.core.stage import BEHAVIOUR, Anatomy, PartSettings, Ports, Topics

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from animarium.control.harmonic import Clearance
 from animarium.control.vectors import Floats
 from animarium.core.compiled import compiled
-from animarium.core.prisms import SHAPES, corners
 from animarium.creatures.crab.description import Reading
 from animarium.creatures.crab.kinematics import Arm
+from animarium.scenario.prisms import SHAPES, corners
 
 SIZE_TOLERANCE, SHADE_TOLERANCE = 0.08, 0.012
 """Within which two objects are of one category. That of size is a fraction."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animarium.control.attention import Attention
 from animarium.control.categories import CategoryMemory
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.attention import Attention
+from animarium.control.perception.state import PerceptualState
 from animarium.control.vectors import Floats
 from animarium.core.state import State
 from animarium.creatures.crab import features

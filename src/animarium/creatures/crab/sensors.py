@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from pydantic import Field as Setting
+from pydantic import Field
 
-from animarium.core.shapes import OBSTACLE_SHADE, Field
+from animarium.core.shapes import OBSTACLE_SHADE, Sector
 from animarium.core.signals import Image
 from animarium.core.stage import PartSettings
 from animarium.creatures.crab.optics import PIXELS, angle_of, phong
@@ -25,7 +25,7 @@ AXIS_WIDTH, AXIS_COLOUR = math.radians(0.5), (0.9, 0.45, 0.0)
 
 
 class RetinaSettings(PartSettings):
-    noise: float = Setting(default=0.004, ge=0, le=1)
+    noise: float = Field(default=0.004, ge=0, le=1)
     """Standard deviation, where white is 1."""
 
 
@@ -92,11 +92,11 @@ class Retina(Sensor[RetinaSettings]):
         if together and name and all(eye._fixated() == name for eye in others):
             self.world.visit(self.body, name)
 
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[Sector]:
         """A fan of what it sees, and its axis."""
         sides = angle_of(np.linspace(0, PIXELS, SHOWN_PIXELS + 1)).tolist()
         greys = self._latest.reshape(SHOWN_PIXELS, -1).mean(axis=1).tolist()
-        return [Field((0, 0), 0, AXIS_WIDTH, 2.5, AXIS_COLOUR, self.link)] + [
-            Field((0, 0), (left + right) / 2, left - right, 0.4, (grey, grey, grey), self.link)
+        return [Sector((0, 0), 0, AXIS_WIDTH, 2.5, AXIS_COLOUR, self.link)] + [
+            Sector((0, 0), (left + right) / 2, left - right, 0.4, (grey, grey, grey), self.link)
             for left, right, grey in zip(sides, sides[1:], greys, strict=False)
         ]

@@ -13,7 +13,7 @@ from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
 from animarium.core.state import State, restore_array
 from animarium.creatures.forager.genome import MOTORS
 from animarium.creatures.forager.genome_file import GenomeFile
-from animarium.creatures.forager.network import PLASTICITY, Network, Rules, develop, think
+from animarium.creatures.forager.network import PLASTICITY, Network, Parameters, develop, think
 from animarium.creatures.forager.perception import eye_of, sense_names
 
 
@@ -54,8 +54,8 @@ class NeuromodulatedSettings(PartSettings):
     )
 
     @property
-    def rules(self) -> Rules:
-        return Rules(1 / self.rate, PLASTICITY[self.plasticity], self.efferent == "states")
+    def params(self) -> Parameters:
+        return Parameters(1 / self.rate, PLASTICITY[self.plasticity], self.efferent == "states")
 
     @property
     def motors(self) -> Motors:
@@ -80,7 +80,7 @@ def grow(settings: NeuromodulatedSettings) -> Network:
     document = settings.genome.content
     genome, senses = document.genome, len(document.senses)
     network = Network.allocate(len(genome.network), senses)
-    if not develop(network, genome.parameters, genome.network, settings.rules):
+    if not develop(network, genome.parameters, genome.network, settings.params):
         raise ValueError(
             f"{settings.genome.name}: its network has fewer than the {senses + MOTORS} standard "
             f"neurons that {senses} senses and {MOTORS} motors need"
@@ -134,7 +134,7 @@ class Neuromodulated(Stage[NeuromodulatedSettings]):
         percept = inputs["percept"]
         senses = np.array([percept[name] for name in self._senses])
         obstacles: Any = tuple(percept[name] for name in OBSTACLE_NAMES)
-        self._outputs = think(self.network, self.settings.rules, senses)
+        self._outputs = think(self.network, self.settings.params, senses)
         forward, turn, effort, self._latch = act(
             self.settings.motors, self._outputs, obstacles, self._latch
         )

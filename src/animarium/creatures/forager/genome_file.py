@@ -8,9 +8,9 @@ from pydantic import Field, field_validator, model_validator
 
 from animarium.core.documents import parse_json
 from animarium.core.errors import brief
-from animarium.core.input_file import InputFile
 from animarium.core.settings import Settings, parse
 from animarium.creatures.forager.genome import GENE_BYTES, PARAMETERS, Genome
+from animarium.scenario.input_file import InputFile
 
 FORMAT = 1
 MAX_GENES = 1000

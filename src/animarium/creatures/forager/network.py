@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core import lanes
-from animarium.core.compiled import compiled
-from animarium.core.lanes import Lanes, load, spread, store
+from animarium.core.compiled import compiled, simd
+from animarium.core.compiled.simd import Lanes, load, spread, store
 from animarium.creatures.forager import genome
 from animarium.creatures.forager.genome import INPUT, MOTORS, OUTPUT, TYPE, VALUE, Genes, real_value
 
@@ -26,7 +25,7 @@ AFFERENT, HIDDEN, MODULATING = range(3)
 """Indices of `Network.counts`."""
 
 
-class Rules(NamedTuple):
+class Parameters(NamedTuple):
     """What a scenario decides about a network."""
 
     seconds: float
@@ -62,7 +61,7 @@ class Network(NamedTuple):
 
     @classmethod
     def allocate(cls, genes: int, senses: int) -> "Network":
-        rows, width = genes + senses + 2 * lanes.WIDTH, lanes.padded(genes)
+        rows, width = genes + senses + 2 * simd.WIDTH, simd.padded(genes)
 
         def singles(*shape: int) -> Singles:
             return np.zeros(shape, np.float32)
@@ -82,7 +81,7 @@ class Network(NamedTuple):
 @compiled
 def squash(x: Lanes) -> Lanes:
     """tanh(x / 2) to within 1e-4, by a Padé approximant: the library's tanh cannot use lanes."""
-    half = lanes.smaller(lanes.larger(x * spread(0.5), spread(-4.97)), spread(4.97))
+    half = simd.smaller(simd.larger(x * spread(0.5), spread(-4.97)), spread(4.97))
     square = half * half
     above = ((square + spread(378)) * square + spread(17325)) * square + spread(135135)
     below = ((spread(28) * square + spread(3150)) * square + spread(62370)) * square
@@ -112,7 +111,7 @@ def _sort_neurons(network: Network, count: int) -> bool:
 
 
 @compiled
-def develop(network: Network, parameters: Genes, genes: Genes, rules: Rules) -> bool:
+def develop(network: Network, parameters: Genes, genes: Genes, params: Parameters) -> bool:
     """Grow a newborn network from a genome. False if it has too few standard neurons."""
     count = genome.read_neurons(genes, network.neurons)
     if not _sort_neurons(network, count):
@@ -139,8 +138,8 @@ def develop(network: Network, parameters: Genes, genes: Genes, rules: Rules) -> 
                 network.synapses[source, target] = 1
                 standard_inputs += source < senses + network.counts[HIDDEN]
         if senses + target < count - MOTORS:
-            time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, rules.seconds)
-            rate, gain, bias = rules.seconds / time_constant, 1.0, network.parameters[5]
+            time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, params.seconds)
+            rate, gain, bias = params.seconds / time_constant, 1.0, network.parameters[5]
         else:
             rate, gain, bias = 1.0, 1 / max(standard_inputs, 1), np.float32(0)
         network.rates[target], network.gains[target], network.biases[target] = rate, gain, bias
@@ -166,8 +165,8 @@ def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes
     for source in range(sources):
         at = source * width + start
         change = (slope * spread(network.previous[source]) + offset) * load(network.synapses, at)
-        weight = lanes.smaller(load(network.weights, at) + change, spread(MAX_WEIGHT))
-        store(network.weights, at, lanes.larger(weight, spread(-MAX_WEIGHT)))
+        weight = simd.smaller(load(network.weights, at) + change, spread(MAX_WEIGHT))
+        store(network.weights, at, simd.larger(weight, spread(-MAX_WEIGHT)))
 
 
 @compiled
@@ -179,7 +178,7 @@ def _average_state(network: Network, sources: int, target: int) -> np.float32:
 
 
 @compiled
-def think(network: Network, rules: Rules, senses: NDArray[np.float64]) -> tuple[float, float]:
+def think(network: Network, params: Parameters, senses: NDArray[np.float64]) -> tuple[float, float]:
     """One Euler step of every neuron at once. Returns the two motor outputs."""
     afferent = network.counts[AFFERENT]
     standard = afferent + network.counts[HIDDEN]
@@ -187,13 +186,13 @@ def think(network: Network, rules: Rules, senses: NDArray[np.float64]) -> tuple[
     targets = sources + MOTORS - afferent
     for sense in range(afferent):
         network.states[sense] = network.signs[sense] * senses[sense]
-    for start in range(0, sources, lanes.WIDTH):
+    for start in range(0, sources, simd.WIDTH):
         store(network.previous, start, squash(load(network.states, start)))
     first = second = np.float32(0)
-    if rules.efferent_averages_states:
+    if params.efferent_averages_states:
         first = _average_state(network, standard, targets - 2)
         second = _average_state(network, standard, targets - 1)
-    for start in range(0, targets, lanes.WIDTH):
+    for start in range(0, targets, simd.WIDTH):
         drive = _weighted_sum(network, 0, standard, start)
         goal = drive * load(network.gains, start) + load(network.biases, start)
         rate = load(network.rates, start)
@@ -203,10 +202,10 @@ def think(network: Network, rules: Rules, senses: NDArray[np.float64]) -> tuple[
         store(network.states, afferent + start, state)
         store(network.activations, afferent + start, after)
         store(network.modulation, start, modulation)
-        if rules.plasticity == UNGATED:
+        if params.plasticity == UNGATED:
             _learn(network, standard, start, spread(1), after)
-        elif rules.plasticity == MODULATED and sources > standard:
+        elif params.plasticity == MODULATED and sources > standard:
             _learn(network, standard, start, squash(modulation), after)
-    if not rules.efferent_averages_states:
+    if not params.efferent_averages_states:
         first, second = network.activations[sources], network.activations[sources + 1]
     return np.float64(first), np.float64(second)

@@ -3,10 +3,10 @@
 import cmath
 import math
 
-from animarium.core.onboard import Onboard
 from animarium.core.signals import Signals
 from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.settings import ENERGY_NAMES, Cone, EnergySettings, EyeSettings
+from animarium.robot.onboard import Onboard
 
 
 class OnboardEye(Onboard[EyeSettings]):

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core import lanes
-from animarium.core.compiled import compiled
+from animarium.core.compiled import compiled, simd
 from animarium.core.controls import Control
 from animarium.core.errors import unknown
-from animarium.core.shapes import Field
+from animarium.core.shapes import Sector
 from animarium.core.signals import Signals
 from animarium.core.state import State
 from animarium.creatures.forager import metabolism
@@ -36,26 +35,26 @@ class Optics(NamedTuple):
 def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: Floats) -> None:
     """Fill `distances` with the nearest item of each kind in each cone; Inf if there is none."""
     distances[:] = math.inf
-    farthest = lanes.spread(optics.range**2)
+    farthest = simd.spread(optics.range**2)
     for index, cone in enumerate(optics.cones):
         x, y = in_map(pose, cone[0], cone[1])
         x, y = x + pose[X], y + pose[Y]
         aim_x, aim_y = in_map(pose, cone[2], cone[3])
         # Cosines are compared by their signed squares, which needs no root.
-        edge = lanes.spread(cone[4] * abs(cone[4]))
-        for start in range(0, len(layout.x), lanes.WIDTH):
+        edge = simd.spread(cone[4] * abs(cone[4]))
+        for start in range(0, len(layout.x), simd.WIDTH):
             dx, dy = offsets(layout, start, arena, x, y)
             squared = dx * dx + dy * dy
-            along = dx * lanes.spread(aim_x) + dy * lanes.spread(aim_y)
-            signed_square = along * lanes.larger(along, lanes.spread(0) - along)
-            seen = lanes.at_most(squared, farthest) & lanes.at_most(squared * edge, signed_square)
+            along = dx * simd.spread(aim_x) + dy * simd.spread(aim_y)
+            signed_square = along * simd.larger(along, simd.spread(0) - along)
+            seen = simd.at_most(squared, farthest) & simd.at_most(squared * edge, signed_square)
             while seen:
-                lane = lanes.first_lane(seen)
+                lane = simd.first_lane(seen)
                 seen &= seen - 1
                 first = optics.first_reading[layout.kind[start + lane]]
-                to_x, to_y = lanes.lane(dx, lane), lanes.lane(dy, lane)
+                to_x, to_y = simd.lane(dx, lane), simd.lane(dy, lane)
                 if first >= 0 and ray_to_boxes(arena, x, y, optics.height, to_x, to_y) >= 1:
-                    distance = math.sqrt(lanes.lane(squared, lane))
+                    distance = math.sqrt(simd.lane(squared, lane))
                     distances[first + index] = min(distances[first + index], distance)
 
 
@@ -71,11 +70,11 @@ class Mouth(NamedTuple):
 def next_bite(mouth: Mouth, layout: Layout, arena: Arena, pose: Floats, after: int) -> int:
     """The first slot beyond `after` with something edible at the mouth; -1 if there is none."""
     x, y = in_map(pose, mouth.ahead, 0.0)
-    for start in range(0, len(layout.x), lanes.WIDTH):
+    for start in range(0, len(layout.x), simd.WIDTH):
         dx, dy = offsets(layout, start, arena, x + pose[X], y + pose[Y])
-        touched = lanes.at_most(dx * dx + dy * dy, lanes.spread(mouth.reach**2))
+        touched = simd.at_most(dx * dx + dy * dy, simd.spread(mouth.reach**2))
         while touched:
-            slot: int = start + lanes.first_lane(touched)
+            slot: int = start + simd.first_lane(touched)
             touched &= touched - 1
             if slot > after and mouth.edible[layout.kind[slot]]:
                 return slot
@@ -114,10 +113,10 @@ class Eye(Sensor[EyeSettings]):
             distances = np.maximum(distances + noise, 0)
         return Signals(self._names, distances.tolist())
 
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[Sector]:
         reach, angle = self.settings.range, math.radians
         return [
-            Field(cone.at, angle(cone.aim_degrees), angle(cone.width_degrees), reach, FIELD_COLOUR)
+            Sector(cone.at, angle(cone.aim_degrees), angle(cone.width_degrees), reach, FIELD_COLOUR)
             for cone in self.settings.cones
         ]
 

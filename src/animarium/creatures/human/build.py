@@ -7,8 +7,8 @@ import numpy as np
 from transforms3d.euler import euler2mat
 
 from animarium.control.vectors import Floats
-from animarium.core.robot import Robot
 from animarium.creatures.human.curves import FEET, PITCH, ROLL, UPPER, YAW, Curves, X, Y, Z
+from animarium.robot.description import Robot
 
 LEG_JOINTS = ("hip_yaw", "hip_roll", "hip_pitch", "knee", "ankle_pitch", "ankle_roll")
 JOINTS = (*(f"{side}_{joint}" for side in "lr" for joint in LEG_JOINTS), *UPPER)

@@ -9,13 +9,9 @@ import numpy as np
 from scipy import signal
 
 from animarium.control.vectors import Floats
-from animarium.core.body_file import BodyFile
 from animarium.core.documents import read_text
 from animarium.core.errors import InputError, unknown
 from animarium.creatures.human.build import JOINTS, Build, build_of
-from animarium.creatures.human.bvh import read_bvh
-from animarium.creatures.human.capture import pybullet_capture
-from animarium.creatures.human.cleanup import Contacts, cleaned, grounded
 from animarium.creatures.human.curves import (
     FRAME_RATE,
     PELVIS,
@@ -29,8 +25,12 @@ from animarium.creatures.human.curves import (
     smoothstep,
 )
 from animarium.creatures.human.cycle import Cycle, best_stride
-from animarium.creatures.human.landmarks import LANDMARKS, find_landmarks
-from animarium.creatures.human.retargeting import retarget, standardised
+from animarium.creatures.human.mocap.bvh import read_bvh
+from animarium.creatures.human.mocap.capture import pybullet_capture
+from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, grounded
+from animarium.creatures.human.mocap.landmarks import LANDMARKS, find_landmarks
+from animarium.creatures.human.mocap.retargeting import retarget, standardised
+from animarium.scenario.body_file import BodyFile
 
 BUILT_IN = ("walk", "run")
 NOISE_HERTZ = 6.0

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from animarium.control.chain import chain_of
-from animarium.control.perceptual_state import PerceptualState
-from animarium.control.ray_perception import surface_points
+from animarium.control.perception.rays import surface_points
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Task, TaskController
 from animarium.core.shapes import Line
 from animarium.core.signals import Signals
@@ -16,8 +16,8 @@ from animarium.core.state import State
 from animarium.creatures.human.build import JOINTS, build_of
 from animarium.creatures.human.curves import COLUMNS, FEET, GUIDED, UPPER, Curves, X, Y, Z
 from animarium.creatures.human.gait import Gait
+from animarium.creatures.human.obstacle_map import CELL, ObstacleMap
 from animarium.creatures.human.settings import HumanSettings
-from animarium.creatures.human.surroundings import CELL, Surroundings
 from animarium.creatures.human.walking import Stand, Travel
 
 SERVO_RATE = 240
@@ -53,7 +53,7 @@ class HumanController(TaskController[HumanSettings]):
         super().__init__(settings, anatomy, random)
         self.build, self.period = build_of(anatomy.robot), 1 / settings.rate
         self.gait = Gait(settings.cycles(self.build), self.build, self._standing())
-        self.surroundings = Surroundings(anatomy.robot.height)
+        self.surroundings = ObstacleMap(anatomy.robot.height)
         self._goals_tried, self._rotation = -1, np.eye(3)
 
     def _standing(self) -> Curves:

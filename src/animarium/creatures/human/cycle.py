@@ -9,7 +9,6 @@ from scipy.interpolate import CubicSpline
 
 from animarium.core.errors import InputError
 from animarium.creatures.human.build import Build
-from animarium.creatures.human.cleanup import Contacts, cleaned, runs
 from animarium.creatures.human.curves import (
     FEET,
     FRAME_RATE,
@@ -23,6 +22,7 @@ from animarium.creatures.human.curves import (
     place_of,
     put_at,
 )
+from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, runs
 
 MIN_STRIDE = 0.15
 """Metres."""

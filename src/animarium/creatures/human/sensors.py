@@ -11,8 +11,8 @@ from transforms3d.euler import euler2mat
 from animarium.core.signals import Signals
 from animarium.core.stage import PartSettings
 from animarium.core.state import State
-from animarium.core.world_settings import GRAVITY
 from animarium.creatures.human.curves import GUIDED
+from animarium.scenario.world import GRAVITY
 from animarium.world.body import Sensor
 from animarium.world.geometry import YAW, X, Y
 

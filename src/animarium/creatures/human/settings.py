@@ -5,12 +5,12 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from animarium.core.errors import InputError, unknown
-from animarium.core.input_file import InputFile
 from animarium.core.settings import Coordinate
 from animarium.core.stage import PartSettings
 from animarium.creatures.human.build import Build
 from animarium.creatures.human.clip import BUILT_IN, cycle_of, load_clip
 from animarium.creatures.human.cycle import Cycle
+from animarium.scenario.input_file import InputFile
 
 
 class HumanSettings(PartSettings):

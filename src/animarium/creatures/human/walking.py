@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
 from animarium.creatures.human import warps
 from animarium.creatures.human.curves import FEET, PELVIS, place_of

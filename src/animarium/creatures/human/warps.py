@@ -10,7 +10,7 @@ from animarium.creatures.human.build import Build
 from animarium.creatures.human.curves import COLUMNS, PITCH, UPPER, Curves, Z, smoothstep
 from animarium.creatures.human.cycle import Cycle
 from animarium.creatures.human.gait import StepWarp
-from animarium.creatures.human.surroundings import Hindrance
+from animarium.creatures.human.obstacle_map import Hindrance
 
 HEADROOM, FOOTROOM = 0.06, 0.08
 """Metres."""

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from animarium.core.shapes import Field
+from animarium.core.shapes import Sector
 from animarium.core.signals import Signal, Signals, Velocity
 from animarium.core.stage import BEHAVIOUR, Anatomy, Ports, Stage, Topics
 from animarium.core.state import State
@@ -103,7 +103,7 @@ class SmellController(Stage[SmellSettings]):
 
     def _seek(self, motive: str, sensation: Any) -> tuple[Velocity, bool]:
         """The command, and whether to try eating the target."""
-        distance, bearing = self._target = sensations.stand_in(sensation)
+        distance, bearing = self._target = sensations.equivalent_source(sensation)
         if distance < CLOSE:
             distance, bearing = self._target = sensation[sensations.REAL_DISTANCE :].tolist()
         if motive in ("energy", "curiosity") and distance <= self._body.reach:
@@ -115,7 +115,7 @@ class SmellController(Stage[SmellSettings]):
 
     def _avoid(self, motive: str, sensation: Any) -> Velocity:
         """Turn two degrees a tick. That is too slow to miss what is ahead, so it waits to drive."""
-        _, bearing = self._target = sensations.stand_in(sensation)
+        _, bearing = self._target = sensations.equivalent_source(sensation)
         self._behaviour = f"avoid_{motive}"
         away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)
         return Velocity(
@@ -128,9 +128,9 @@ class SmellController(Stage[SmellSettings]):
         doing = {each: each == self._behaviour for each in BEHAVIOURS}
         return Signals.of({"distance": self._target[0], "bearing": self._target[1], **doing})
 
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[Sector]:
         colour = _TARGET_COLOURS.get(self._behaviour.partition("_")[0])
-        return [Field((0, 0), self._target[1], 0.08, self._target[0], colour)] if colour else []
+        return [Sector((0, 0), self._target[1], 0.08, self._target[0], colour)] if colour else []
 
     def save(self) -> State:
         return self.predictor.save()

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from animarium.core.onboard import Onboard, Sighting
 from animarium.core.seeds import stream
 from animarium.core.signals import Signals
 from animarium.creatures.smell.drives import Drives
@@ -17,6 +16,7 @@ from animarium.creatures.smell.settings import (
     drive_names,
     nose_names,
 )
+from animarium.robot.onboard import Onboard, Sighting
 
 
 def _odour(nose: NoseSettings, seen: Sighting) -> Floats:

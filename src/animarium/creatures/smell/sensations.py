@@ -34,7 +34,7 @@ def feel(smells: Floats, variations: Floats, sensations: Floats) -> None:
 
 
 @compiled
-def stand_in(sensation: Floats) -> tuple[float, float]:
+def equivalent_source(sensation: Floats) -> tuple[float, float]:
     """The distance and bearing of the source that stands for a sensation."""
     distance = math.hypot(sensation[AHEAD], sensation[LEFT]) / sensation[WEIGHT]
     return max(distance, NEAREST), math.atan2(sensation[LEFT], sensation[AHEAD])
@@ -50,7 +50,7 @@ def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
             for behaviour in range(2):
                 sensation = sensations[sector, drive, behaviour]
                 if sensation[WEIGHT]:
-                    share = lacks[drive] * sensation[STRENGTH] / stand_in(sensation)[0]
+                    share = lacks[drive] * sensation[STRENGTH] / equivalent_source(sensation)[0]
                     total += share
                     if share > largest:
                         largest, leading = share, (sector, drive, behaviour)

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from animarium.core.controls import Control
 from animarium.core.errors import unknown
 from animarium.core.seeds import stream
-from animarium.core.shapes import Field
+from animarium.core.shapes import Sector
 from animarium.core.signals import Signals
 from animarium.core.state import State
 from animarium.creatures.smell.drives import Drives
@@ -138,11 +138,11 @@ class Nose(Sensor[NoseSettings]):
         self.latest = self.air.sniff(self.world, self.body)
         return Signals(self._names, self.latest.readings.ravel().tolist())
 
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[Sector]:
         own = self.air.odour_of(self.world.seed, str(_species(self.body)), self.body.name)
         smelt = [] if self.latest is None else self.latest.readings[:, :6].tolist()
-        return [Field((0, 0), 0, math.tau, AURA, (own[0], own[1], own[2]))] + [
-            Field((0, 0), bearing, WEDGE, distance, (red, green, blue))
+        return [Sector((0, 0), 0, math.tau, AURA, (own[0], own[1], own[2]))] + [
+            Sector((0, 0), bearing, WEDGE, distance, (red, green, blue))
             for distance, bearing, _, red, green, blue in smelt
             if distance < math.inf
         ]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from animarium.control.perceptual_state import PerceptualState
-from animarium.control.ray_perception import surface_points
+from animarium.control.perception.rays import surface_points
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Task, TaskController
 from animarium.control.vectors import Floats
 from animarium.core.shapes import Line

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.control.vectors import Floats
-from animarium.core.robot import Transform
 from animarium.creatures.worm.ground import CELL, Ground
 from animarium.creatures.worm.posture import PostureSolver, Stance
 from animarium.creatures.worm.settings import WormSettings
+from animarium.robot.description import Transform
 
 KNOT_SPACING = 0.02
 """Metres of the effector's way between postures."""

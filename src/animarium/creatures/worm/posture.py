@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from animarium.control.chain import chain_of
 from animarium.control.dynamics import BASE
 from animarium.control.vectors import Floats
-from animarium.core.robot import Robot, Transform
+from animarium.robot.description import Robot, Transform
 
 ITERATIONS = 25
 MAX_CHANGE = 0.25

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from animarium.control.perceptual_state import PerceptualState
+from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
 from animarium.control.vectors import Floats
 from animarium.creatures.worm.planning import PRESS

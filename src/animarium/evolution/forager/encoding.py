@@ -3,15 +3,15 @@
 import json
 from typing import Any
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.errors import InputError
-from animarium.core.evolution_settings import EvolutionSettings
-from animarium.core.input_file import InputFile
 from animarium.core.stage import PartSettings
 from animarium.creatures.forager.controller import NeuromodulatedSettings, grow
 from animarium.creatures.forager.genome import GENE_BYTES, MOTORS, PARAMETERS
 from animarium.creatures.forager.genome_file import FORMAT, parse_genome
 from animarium.creatures.forager.perception import eye_of, sense_names
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.evolution import EvolutionSettings
+from animarium.scenario.input_file import InputFile
 
 
 class NetworkEncoding:

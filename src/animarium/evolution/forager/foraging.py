@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from animarium.core.agent_settings import AgentSettings
 from animarium.core.errors import InputError
-from animarium.core.world_settings import WorldSettings
 from animarium.creatures.forager.settings import EnergySettings
-from animarium.evolution.trials import Outcome
+from animarium.evolution.trials import LifeResults
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.world import WorldSettings
 from animarium.world.items import MARGIN
 
 MIN_FRUIT = 10
@@ -15,7 +15,7 @@ MAX_POISON_OVER_CHANCE = 0.5
 MAX_POISON_PER_FRUIT = 0.2
 
 
-def food_times_lifespan(agent: AgentSettings) -> Callable[[Outcome], float]:
+def food_times_lifespan(agent: AgentSettings) -> Callable[[LifeResults], float]:
     stomachs = [part for part in agent.sensors.values() if isinstance(part, EnergySettings)]
     if not (stomachs and (foods := stomachs[0].foods)):
         raise InputError(

@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 
 from animarium.control.reflex import nearest_obstacles
 from animarium.core.compiled import compiled
-from animarium.core.drive import Drive, body_speeds, wheel_speeds
 from animarium.creatures.forager.controller import Motors, act
 from animarium.creatures.forager.genome import Genes
 from animarium.creatures.forager.metabolism import Costs, digest, exhaustion, spend
-from animarium.creatures.forager.network import Network, Rules, develop, think
+from animarium.creatures.forager.network import Network, Parameters, develop, think
 from animarium.creatures.forager.perception import closeness
 from animarium.creatures.forager.sensors import Mouth, Optics, look, next_bite
+from animarium.robot.drive import Drive, body_speeds, wheel_speeds
 from animarium.world.geometry import Arena, Floats, X, Y, cast_rays, shortest
 from animarium.world.items import Layout, scatter, use_up
-from animarium.world.kinematics import NOTHING, move
+from animarium.world.planar.kinematics import NOTHING, move
 
 STEPS, DISTANCE, ENERGY, COLLISIONS, ATE = range(5)
 """The columns of an outcome. From ATE on there is one per kind of item."""
@@ -48,7 +48,7 @@ class Creature(NamedTuple):
     rays: Floats
     ray_height: float
     ray_reach: float
-    rules: Rules
+    params: Parameters
     motors: Motors
 
 
@@ -90,12 +90,12 @@ def _live(habitat: Habitat, creature: Creature, scratch: Scratch, outcome: Float
         )
         obstacles = nearest_obstacles(scratch.ranges, creature.rays, creature.radius)
 
-        outputs = think(scratch.network, creature.rules, senses)
+        outputs = think(scratch.network, creature.params, senses)
         forward, turn, effort, latch = act(creature.motors, outputs, obstacles, latch)
         left, right = wheel_speeds(creature.drive, forward, turn)
         forward, turn = body_speeds(creature.drive, left, right)
 
-        x, y, seconds = pose[X], pose[Y], creature.rules.seconds
+        x, y, seconds = pose[X], pose[Y], creature.params.seconds
         touched = move(arena, pose, creature.radius, creature.height, forward, turn, seconds)
         outcome[COLLISIONS] += touched != NOTHING and touched != touching
         dx, dy = shortest(arena, pose[X] - x, pose[Y] - y)
@@ -127,6 +127,6 @@ def live_all(
     split = len(scratch.network.parameters)
     for index, genes in enumerate(genomes):
         for trial, seed in enumerate(seeds[index]):
-            if develop(scratch.network, genes[:split], genes[split:], creature.rules):
+            if develop(scratch.network, genes[:split], genes[split:], creature.params):
                 _lay_out(habitat, scratch, seed)
                 _live(habitat, creature, scratch, outcomes[index, trial])

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from animarium.core.scenario import Scenario
 from animarium.core.seeds import stream_seed
-from animarium.core.wheels import find_wheels
 from animarium.creatures.forager.controller import NeuromodulatedSettings
 from animarium.creatures.forager.genome import GENE_BYTES, PARAMETERS
 from animarium.creatures.forager.network import Network
 from animarium.creatures.forager.sensors import Energy, Eye
 from animarium.evolution.forager import loop
 from animarium.evolution.genetic import Population
-from animarium.evolution.trials import Outcome, Seeds
+from animarium.evolution.trials import LifeResults, Seeds
+from animarium.robot.wheels import find_wheels
+from animarium.scenario.schema import Scenario
 from animarium.world.items import Layout
-from animarium.world.sensors import Proximity
+from animarium.world.sensors.rangefinders import Proximity
 from animarium.world.snapshot import build_world
 
 _PARTS = {
@@ -79,11 +79,11 @@ class CompiledTrials:
             ring.directions,
             ring.height - robot.bottom,
             ring.reach,
-            controller.rules,
+            controller.params,
             controller.motors,
         )
 
-    def run(self, genomes: Population, seeds: Seeds) -> list[list[Outcome] | None]:
+    def run(self, genomes: Population, seeds: Seeds) -> list[list[LifeResults] | None]:
         genes = genomes.shape[1] // GENE_BYTES - len(PARAMETERS)
         scratch = loop.Scratch(
             Network.allocate(genes, self._senses),

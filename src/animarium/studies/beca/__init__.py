@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from animarium.api.figures import label, new_figure
-from animarium.api.signal_plots import draw_ethogram
 from animarium.core.shapes import OBSTACLE_SHADE, stone
 from animarium.studies.beca import learning
 from animarium.studies.beca.ecology import ecology_trial
 from animarium.studies.beca.motivation import SETTINGS, motivation_trial
 from animarium.studies.frame import Claim, Findings, Study
+from animarium.viz.plots.figures import label, new_figure
+from animarium.viz.plots.signals import draw_ethogram
 
 PAPER = (
     'Gershenson, González and Negrete, "Thinking Adaptive: Towards a Behaviours Virtual '

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from animarium.core.scenario_file import load_scenario
+from animarium.scenario.files import load_scenario
 from animarium.studies.beca.observation import Watch, watching
 
 CHASE_RANGE = 1.2

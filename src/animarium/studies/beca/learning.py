@@ -4,11 +4,11 @@ import json
 import math
 from typing import Any
 
-from animarium.core.scenario import Scenario
 from animarium.core.settings import parse
 from animarium.creatures.beca.settings import AVOID
 from animarium.runtime import editing
 from animarium.runtime.saved_documents import load_document, save_document
+from animarium.scenario.schema import Scenario
 from animarium.studies.beca.observation import Watch, watching
 
 PREY = "prey"

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from animarium.core.scenario_file import load_scenario
+from animarium.scenario.files import load_scenario
 from animarium.studies.beca.observation import Watch, watching
 
 ANIMAT = "animat"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from animarium.core.scenario import Scenario
 from animarium.core.signals import Signals
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.scenario.schema import Scenario
 from animarium.world.world import Event
 
 Bout = tuple[str, float, float]
@@ -40,7 +40,9 @@ class Watch(Observer):
     def step(self) -> bool:
         """One step, unless the scenario is over."""
         simulation = self.simulation
-        going = simulation.world.time < simulation.scenario.duration and not simulation.extinct
+        going = (
+            simulation.world.time < simulation.scenario.duration and not simulation.world.extinct
+        )
         if going:
             simulation.step()
         return going

@@ -4,10 +4,10 @@ from statistics import fmean
 
 import numpy as np
 
-from animarium.api.cells.pictures import draw_scene
-from animarium.api.figures import label, new_figure
 from animarium.studies.cells import trials
 from animarium.studies.frame import Claim, Findings, Study
+from animarium.viz.cells.pictures import draw_scene
+from animarium.viz.plots.figures import label, new_figure
 
 PAPER = 'Utimula, "Artificial Life using a Book and Bookmarker".'
 SEEDS = range(100, 106)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from animarium.core.documents import dump_yaml, parse_yaml
-from animarium.core.ecosystem import Scene
+from animarium.core.shapes import CellShapes
 from animarium.creatures.cells.bodies import bodies, shape_of
-from animarium.creatures.cells.field import Field
+from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import BookFile, CellSettings
 
 UNCHANGING = {"mutation": {"alpha": 0, "beta": 0}, "fusion": False}
@@ -19,7 +19,7 @@ def founder_trial(seed: int) -> bool:
     """Whether a lone founder builds a tetrahedron, from which an offspring then parts."""
     founders = [{"book": "tetrahedron", "at": [0, 0]}]
     field, built = (
-        Field(CellSettings.model_validate({"founders": founders}), (32.0, 32.0), seed),
+        CellField(CellSettings.model_validate({"founders": founders}), (32.0, 32.0), seed),
         False,
     )
     while 0 < field.statistics()["cells"] < 16 and field.statistics()["steps"] < 20_000:
@@ -53,7 +53,9 @@ def competition_trial(seed: int, predation: bool, steps: int) -> list[dict[str, 
         "predation": predation,
     }
     field, rows = (
-        Field(CellSettings.model_validate(UNCHANGING | settings), (COMPETITION_SIDE,) * 2, seed),
+        CellField(
+            CellSettings.model_validate(UNCHANGING | settings), (COMPETITION_SIDE,) * 2, seed
+        ),
         [],
     )
     for step in range(0, steps + 1, ROW_STEPS):
@@ -67,7 +69,7 @@ def competition_trial(seed: int, predation: bool, steps: int) -> list[dict[str, 
     return rows
 
 
-def _dark_field(seed: int, delta_s: float) -> Field:
+def _dark_field(seed: int, delta_s: float) -> CellField:
     founders = [{"book": "reticulate", "at": [0, 0], "pinned": True}]
     settings = {
         "founders": founders,
@@ -76,14 +78,14 @@ def _dark_field(seed: int, delta_s: float) -> Field:
         "dark": True,
         "relief": 0,
     }
-    return Field(
+    return CellField(
         CellSettings.model_validate(UNCHANGING | settings | {"delta_s": delta_s}),
         (TRANSPORT_SIDE,) * 2,
         seed,
     )
 
 
-def transport_trial(seed: int, delta_s: float, steps: int) -> tuple[dict[str, Any], Scene]:
+def transport_trial(seed: int, delta_s: float, steps: int) -> tuple[dict[str, Any], CellShapes]:
     """As in the paper, a negative delta-s is applied to a body that grew under the opposite one."""
     field = _dark_field(seed, abs(delta_s))
     field.advance(steps)
@@ -93,7 +95,7 @@ def transport_trial(seed: int, delta_s: float, steps: int) -> tuple[dict[str, An
         field.advance(steps // 20)
     found = bodies(field.cells)
     row = {"delta_s": delta_s, "seed": seed, "cells": field.statistics()["cells"]}
-    return row | {"body": len(found[0]), "fragments": len(found) - 1}, field.scene()
+    return row | {"body": len(found[0]), "fragments": len(found) - 1}, field.shapes()
 
 
 def regulation_trial(seed: int, population: int, steps: int) -> dict[str, Any]:
@@ -103,7 +105,7 @@ def regulation_trial(seed: int, population: int, steps: int) -> dict[str, Any]:
         for b, n in (("tetrahedron", 10), ("omnivore", 90))
     ]
     side = 32 * (population / 4000) ** 0.5
-    field = Field(
+    field = CellField(
         CellSettings.model_validate({"founders": founders, "population": population}),
         (side, side),
         seed,

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from animarium.api.figures import confidence, label, new_figure
 from animarium.studies.crab import monitoring, reaching
 from animarium.studies.crab.step_response import JOINTS, POSTURES, step_response
 from animarium.studies.frame import SILVA, Claim, Findings, Study
+from animarium.viz.plots.figures import confidence, label, new_figure
 
 SEEDS = range(100, 110)
 """Tuning and training used seeds below 100."""

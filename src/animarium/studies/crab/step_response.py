@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animarium.control.pd_servo import PdServo, PdSettings
+from animarium.control.servos.pd import PdServo, PdSettings
 from animarium.control.vectors import Floats
 from animarium.core.signals import JointState
 from animarium.studies.living import living

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from animarium.api.evolution_plots import read_history
 from animarium.api.evolving import carry_out
 from animarium.core.resources import shipped
-from animarium.core.scenario_file import load_scenario
 from animarium.evolution.batch import Batch
 from animarium.evolution.evolution import Evolution
+from animarium.scenario.files import load_scenario
 from animarium.studies.forager import claims, figures
 from animarium.studies.forager.observation import CONTROLLER, habits, life_on, mean_results, watch
 from animarium.studies.frame import Claim, Findings, Study
+from animarium.viz.plots.evolution import read_history
 
 PAPER = (
     'Nogueira, de Brito, Vidal and Cavalcante-Neto, "Evolving Plastic Neuromodulated Networks for '

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from animarium.api.figures import confidence
-from animarium.api.recorded import Columns
 from animarium.studies.frame import Claim
+from animarium.viz.plots.figures import confidence
+from animarium.viz.recorded import Columns
 
 Rows = Sequence[Mapping[str, Any]]
 

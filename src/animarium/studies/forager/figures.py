@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from animarium.api.evolution_plots import draw_histories, draw_scores
-from animarium.api.figures import label, new_figure
-from animarium.api.recorded import Columns
-from animarium.core.world_settings import BUILT_IN_KINDS
+from animarium.scenario.world import BUILT_IN_KINDS
 from animarium.studies.forager.observation import Life
+from animarium.viz.plots.evolution import draw_histories, draw_scores
+from animarium.viz.plots.figures import label, new_figure
+from animarium.viz.recorded import Columns
 
 FRUIT, POISON = (BUILT_IN_KINDS[kind]["colour"] for kind in ("fruit", "poison"))
 WINDOW = 300

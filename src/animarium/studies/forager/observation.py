@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.scenario import Scenario
-from animarium.core.scenario_file import load_scenario
 from animarium.creatures.forager.controller import Neuromodulated
 from animarium.evolution.task import Task
-from animarium.evolution.trials import Outcome, live, trial_scenario
-from animarium.runtime.direct import DirectTransport
+from animarium.evolution.trials import LifeResults, live, trial_scenario
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
+from animarium.scenario.schema import Scenario
 from animarium.world.items import Item
 
 AGENT = "khepera"
@@ -104,7 +104,7 @@ def mean_results(brain: str, seeds: Sequence[int], plasticity: str = "modulated"
     return task.report(task.score(genomes, [seeds], keep_outcomes=True).outcomes)
 
 
-def life_on(physics: str, brain: str, seed: int, lifetime: float) -> Outcome:
+def life_on(physics: str, brain: str, seed: int, lifetime: float) -> LifeResults:
     return live(trial_scenario(with_brain(brain, physics=physics, lifetime=lifetime)), AGENT, seed)
 
 

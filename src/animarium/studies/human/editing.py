@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from animarium.creatures.human.cleanup import runs
 from animarium.creatures.human.clip import Clip
+from animarium.creatures.human.mocap.cleanup import runs
 
 
 def cadence(clip: Clip) -> float:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from animarium.core.world_settings import GRAVITY
 from animarium.creatures.human.controller import HumanController
+from animarium.scenario.world import GRAVITY
 from animarium.studies.living import living
 
 CONTROLLER = "agents.human.controller"

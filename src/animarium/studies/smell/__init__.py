@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from animarium.api.evolution_plots import draw_scores
-from animarium.api.figures import confidence, label, new_figure
 from animarium.studies.frame import Claim, Findings, Study
 from animarium.studies.smell import training, trials
+from animarium.viz.plots.evolution import draw_scores
+from animarium.viz.plots.figures import confidence, label, new_figure
 
 PAPER = (
     'Batista, "Implementation and evaluation of simple artificial creatures using neural networks '

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from animarium.core.scenario_file import load_scenario
 from animarium.core.seeds import stream
 from animarium.creatures.smell.controller import SmellController
 from animarium.creatures.smell.odours import examples
 from animarium.creatures.smell.sensors import Nose
 from animarium.creatures.smell.settings import DriveSettings, NoseSettings
-from animarium.runtime.direct import DirectTransport
+from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.files import load_scenario
 
 SPECIES = ("ruby", "sapphire")
 HUNGRY = 0.2

@@ -1,0 +1,1 @@
+"""This package holds the perception stages that any creature can use."""

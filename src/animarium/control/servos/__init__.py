@@ -1,0 +1,1 @@
+"""This package holds the servos, which turn a controller's wishes into joint commands."""

@@ -1,0 +1,1 @@
+"""This package holds the compiled functions that step a field of cells."""

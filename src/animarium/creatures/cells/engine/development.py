@@ -1,0 +1,221 @@
+"""Carrying out a Book's four actions."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animarium.core.compiled import compiled
+from animarium.core.compiled.splitmix import chance
+from animarium.creatures.cells import book as reader
+from animarium.creatures.cells.arrays import (
+    ADVANCE,
+    BIAS,
+    BIRTHS,
+    BOOK_LENGTH,
+    FREE,
+    GENERATION,
+    IDLE,
+    LIVING,
+    MARKER,
+    MASS,
+    MAX_RADIUS,
+    OUTPUT_WEIGHTS,
+    PARTIAL_COPY,
+    PORTS,
+    POSITION,
+    RADIUS,
+    READ,
+    SINCE,
+    SPARE,
+    STEPS,
+    TOP,
+    TRAITS,
+    UNSOUGHT,
+    WAITING,
+    Cells,
+    Parameters,
+    Singles,
+    X,
+    Y,
+)
+from animarium.creatures.cells.book import CONNECT, DISCONNECT, EXPAND, MAX_BONDS, NOWHERE, Text
+from animarium.creatures.cells.engine.bonds import REACH, bind, separation, socket_of, unbind
+from animarium.creatures.cells.engine.grid import Grid, row_of, stretch
+from animarium.creatures.cells.engine.heredity import mutate_book, note_change
+from animarium.creatures.cells.engine.light import random_direction
+from animarium.creatures.cells.engine.metabolism import birth_cost
+
+READING_PERIOD = 10
+PATIENCE = 10
+"""Readings for which a cell waits to be disconnected. For a connection it waits for ever."""
+ZERO_WEIGHT = 2048
+MASS_STEP, RADIUS_STEP = 1 / 32, 0.002
+LEAST_MASS, LEAST_RADIUS = 0.5, MAX_RADIUS - 63 * RADIUS_STEP
+RESERVE = 2.0
+"""Times the energy of death, that a parent keeps."""
+BUDDING_DISTANCE = 1.02
+"""Times the two radii."""
+
+
+@compiled
+def read_traits(book: Text, record: int, traits: Singles) -> None:
+    for trait in range(MASS):
+        traits[trait] = reader.pair(book, record + 2 * trait, 1) / 4095
+    traits[MASS] = LEAST_MASS + MASS_STEP * book[(record + 2 * MASS) % len(book)]
+    traits[TRAITS - 1] = LEAST_RADIUS + RADIUS_STEP * book[(record + 2 * MASS + 1) % len(book)]
+
+
+@compiled
+def read_weights(book: Text, record: int, weights: NDArray[np.int16]) -> None:
+    position = (record + reader.TRAIT_CHARACTERS) % len(book)
+    for index in range(len(weights)):
+        if index < OUTPUT_WEIGHTS or (index - OUTPUT_WEIGHTS) % PORTS < reader.OUTPUTS:
+            if position + 2 < len(book):  # which spares two divisions
+                weights[index] = 64 * book[position] + book[position + 1] - ZERO_WEIGHT
+            else:
+                weights[index] = reader.pair(book, position, 1) - ZERO_WEIGHT
+            position += 2
+
+
+@compiled
+def free_slot(cells: Cells) -> int:
+    """The slot that the next cell will take, or FREE if there is none."""
+    if cells.counts[SPARE]:
+        return int(cells.spare[cells.counts[SPARE] - 1])
+    return int(cells.counts[TOP]) if cells.counts[TOP] < len(cells.alive) else FREE
+
+
+@compiled
+def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) -> int:
+    """A cell in the free slot, with no bond, place, energy, Book or pedigree yet."""
+    cell = free_slot(cells)
+    cells.counts[SPARE if cells.counts[SPARE] else TOP] += -1 if cells.counts[SPARE] else 1
+    cells.counts[LIVING] += 1
+    read_traits(body, record, cells.traits[cell])
+    read_weights(body, record, cells.weights[cell])
+    cells.alive[cell], cells.place[cell, RADIUS] = True, cells.traits[cell, TRAITS - 1]
+    cells.velocity[cell, :], cells.inputs[cell, :], cells.outputs[cell, :] = 0, 0, 0
+    cells.partners[cell, :], cells.inputs[cell, BIAS] = FREE, 1
+    reading = cells.reading[cell]
+    reading[MARKER], reading[ADVANCE], reading[POSITION], reading[WAITING] = (
+        marker,
+        advance,
+        UNSOUGHT,
+        IDLE,
+    )
+    return cell
+
+
+@compiled
+def _inherit(
+    cells: Cells, params: Parameters, cell: int, child: int, book: Text, record: int
+) -> None:
+    start, length = reader.copied_range(book, record)
+    copy, rest = cells.books[child], book[start:]
+    for index in range(min(length, len(rest))):
+        copy[index] = rest[index]
+    for index in range(len(rest), length):
+        copy[index] = book[index - len(rest)]
+    cells.reading[child, BOOK_LENGTH] = length
+    for index in range(cells.pedigree.shape[1]):
+        cells.pedigree[child, index] = cells.pedigree[cell, index] + (index == GENERATION)
+    for entry in range(cells.ancestry.shape[1]):
+        for index in range(cells.ancestry.shape[2]):
+            cells.ancestry[child, entry, index] = cells.ancestry[cell, entry, index]
+    if length < len(book):
+        note_change(cells, child, PARTIAL_COPY)
+    if chance(cells.random) < params.beta:
+        mutate_book(cells, child)
+
+
+@compiled
+def _expand(cells: Cells, params: Parameters, cell: int, book: Text, record: int) -> bool:
+    """False while it lacks the energy, a socket or a slot."""
+    child = free_slot(cells)
+    if child == FREE or cells.degree[cell] == MAX_BONDS:
+        return False
+    read_traits(book, record, cells.traits[child])
+    cost = birth_cost(cells, params, cells.traits[child])
+    if cells.energy[cell] - cost < RESERVE * params.death_energy:
+        return False
+    advance = book[(record + reader.CHILD_ADVANCE) % len(book)]
+    quicken(cells, book, record, reader.pair(book, record + reader.CHILD_MARKER, 2), advance)
+    _inherit(cells, params, cell, child, book, record)
+    cells.energy[cell] -= cost
+    cells.energy[child] = cost
+    distance = BUDDING_DISTANCE * (cells.place[cell, RADIUS] + cells.place[child, RADIUS])
+    x, y, z = random_direction(cells)
+    for axis, offset in enumerate((x, y, abs(z))):  # upward, since the ground is below
+        cells.place[child, axis] = cells.place[cell, axis] + distance * offset
+    bind(cells, cell, child)
+    cells.counts[BIRTHS] += 1
+    return True
+
+
+@compiled
+def _connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
+    """To the nearest cell in reach that is waiting too."""
+    place, chosen, nearest = cells.place[cell], FREE, np.inf
+    span = REACH * (place[RADIUS] + MAX_RADIUS)
+    for row in range(
+        row_of(grid, params, place[Y] - span), row_of(grid, params, place[Y] + span) + 1
+    ):
+        first, end = stretch(grid, params, row, place[X] - span, place[X] + span)
+        for other in grid.slots[first:end]:
+            if (
+                cells.reading[other, WAITING] == CONNECT
+                and other != cell
+                and cells.degree[other] < MAX_BONDS
+            ):
+                distance = separation(cells.place, cell, other)[3]
+                reach = REACH * (place[RADIUS] + cells.place[other, RADIUS])
+                if distance < min(reach, nearest) and socket_of(cells, cell, other) == FREE:
+                    chosen, nearest = other, distance
+    if chosen != FREE:
+        bind(cells, cell, chosen)
+        cells.reading[cell, WAITING] = cells.reading[chosen, WAITING] = IDLE
+
+
+@compiled
+def _disconnect(cells: Cells, cell: int) -> None:
+    for socket in range(MAX_BONDS):
+        other = cells.partners[cell, socket]
+        if other != FREE and cells.reading[other, WAITING] == DISCONNECT:
+            unbind(cells, cell, socket)
+            cells.reading[cell, WAITING] = cells.reading[other, WAITING] = IDLE
+            return
+    cells.reading[cell, SINCE] += 1
+    if cells.reading[cell, SINCE] >= PATIENCE:
+        cells.reading[cell, WAITING] = IDLE
+
+
+@compiled
+def _read(cells: Cells, params: Parameters, cell: int) -> None:
+    reading = cells.reading[cell]
+    book = cells.books[cell, : reading[BOOK_LENGTH]]
+    if reading[POSITION] == UNSOUGHT:
+        reading[POSITION] = reader.find(book, reading[MARKER])
+    position = reading[POSITION]
+    if position == NOWHERE:
+        return
+    action = reader.action_at(book, position)
+    if action == EXPAND and not _expand(cells, params, cell, book, position + 3):
+        return
+    if action in (CONNECT, DISCONNECT):
+        reading[WAITING], reading[SINCE] = action, 0
+    marker, reading[ADVANCE] = reader.read_on(book, position, reading[ADVANCE], reader.RECORD)
+    if marker != reading[MARKER]:
+        reading[MARKER], reading[POSITION] = marker, UNSOUGHT
+
+
+@compiled
+def develop(cells: Cells, params: Parameters, grid: Grid) -> None:
+    """A tenth of the cells take their turn at each step. One that is waiting does not read on."""
+    for cell in range(cells.counts[STEPS] % READING_PERIOD, cells.counts[TOP], READING_PERIOD):
+        if not cells.alive[cell]:
+            continue
+        if cells.reading[cell, WAITING] == IDLE and cells.outputs[cell, READ] >= 0:
+            _read(cells, params, cell)
+        if cells.reading[cell, WAITING] == CONNECT and cells.degree[cell] < MAX_BONDS:
+            _connect(cells, params, grid, cell)
+        elif cells.reading[cell, WAITING] == DISCONNECT:
+            _disconnect(cells, cell)

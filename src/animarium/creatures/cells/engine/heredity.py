@@ -1,0 +1,86 @@
+"""Changes to a Book: mutation and fusion, and the record of them."""
+
+from animarium.core.compiled import compiled
+from animarium.core.compiled.splitmix import below, chance
+from animarium.creatures.cells.arrays import (
+    ANCESTORS,
+    BOOK_LENGTH,
+    CHANGES,
+    DELETION,
+    FUSION,
+    FUSIONS,
+    INSERTION,
+    MARKER,
+    MUTATIONS,
+    POSITION,
+    STEPS,
+    SUBSTITUTION,
+    TOP,
+    UNSOUGHT,
+    Cells,
+    Parameters,
+)
+
+BOOKMARKER_SHARE = 0.05
+"""Of the mutations that strike a living cell."""
+INDEL_SHARE = 0.1
+"""Of those in a Book. Half are insertions."""
+
+
+@compiled
+def note_change(cells: Cells, cell: int, kind: int) -> None:
+    entry = cells.ancestry[cell, cells.pedigree[cell, CHANGES] % ANCESTORS]
+    entry[0], entry[1] = below(cells.random, 2**48), cells.counts[STEPS]
+    entry[2], entry[3] = kind, cells.reading[cell, BOOK_LENGTH]
+    cells.pedigree[cell, CHANGES] += 1
+    cells.reading[cell, POSITION] = UNSOUGHT
+
+
+@compiled
+def mutate_book(cells: Cells, cell: int) -> None:
+    book, length = cells.books[cell], cells.reading[cell, BOOK_LENGTH]
+    draw, position, kind = chance(cells.random), below(cells.random, length), SUBSTITUTION
+    if length == 0 or (draw < INDEL_SHARE / 2 and length < len(book)):
+        for index in range(length, position, -1):
+            book[index] = book[index - 1]
+        kind, length = INSERTION, length + 1
+    elif draw > 1 - INDEL_SHARE / 2:
+        for index in range(position, length - 1):
+            book[index] = book[index + 1]
+        kind, length = DELETION, length - 1
+    if kind != DELETION:
+        book[position] = below(cells.random, 64)
+    cells.reading[cell, BOOK_LENGTH] = length
+    cells.counts[MUTATIONS] += 1
+    note_change(cells, cell, kind)
+
+
+@compiled
+def irradiate(cells: Cells, params: Parameters) -> None:
+    """Each cell mutates with the probability alpha."""
+    for _ in range(int(params.alpha * cells.counts[TOP] + chance(cells.random))):
+        cell = below(cells.random, cells.counts[TOP])
+        if not cells.alive[cell]:
+            continue
+        if chance(cells.random) < BOOKMARKER_SHARE:
+            cells.reading[cell, MARKER] ^= (1 + below(cells.random, 63)) << (
+                6 * below(cells.random, 2)
+            )
+            cells.reading[cell, POSITION] = UNSOUGHT
+            cells.counts[MUTATIONS] += 1
+        else:
+            mutate_book(cells, cell)
+
+
+@compiled
+def fuse(cells: Cells, cell: int, other: int) -> None:
+    """Add the other's Book to the end of its own, as far as there is room."""
+    length = cells.reading[cell, BOOK_LENGTH]
+    room, added = cells.books[cell, length:], cells.books[other]
+    count = min(len(room), cells.reading[other, BOOK_LENGTH])
+    if count > 0:
+        for index in range(count):
+            room[index] = added[index]
+        cells.reading[cell, BOOK_LENGTH] += count
+        cells.counts[FUSIONS] += 1
+        note_change(cells, cell, FUSION)

@@ -1,0 +1,99 @@
+"""Upkeep, the price of a birth, death, and the regulation of A."""
+
+import math
+
+from animarium.core.compiled import compiled
+from animarium.creatures.cells.arrays import (
+    DEATHS,
+    DIED,
+    FED,
+    FREE,
+    INTEGRAL,
+    LIVING,
+    LOG_A,
+    SPARE,
+    STEP_SECONDS,
+    TOP,
+    TRAITS,
+    UPKEEP,
+    Cells,
+    Parameters,
+    Singles,
+)
+from animarium.creatures.cells.book import MAX_BONDS
+from animarium.creatures.cells.engine.bonds import unbind
+from animarium.creatures.cells.engine.grid import Grid
+from animarium.creatures.cells.engine.light import WHITE, worth
+
+LEAST_ENDOWMENT = 1.5
+"""Times the energy of death."""
+
+
+@compiled
+def _upkeep(params: Parameters, log_a: float, bonds: int) -> float:
+    """U of Eq. 2, per second."""
+    return params.upkeep * math.exp(log_a * (bonds - MAX_BONDS))
+
+
+@compiled
+def peak_energy(gain: float, upkeep: float, photons_per_second: float) -> float:
+    """Eq. 4."""
+    return gain / -math.expm1(-upkeep / photons_per_second)
+
+
+@compiled
+def birth_cost(cells: Cells, params: Parameters, traits: Singles) -> float:
+    """A share of Eq. 4 for a cell with one bond, all of which the new cell gets.
+
+    It follows only the slow part of A. Else a crowd, by lowering A, would cheapen births at once.
+    """
+    struck = params.flux * math.pi * traits[TRAITS - 1] ** 2
+    peak = peak_energy(
+        worth(params, traits, WHITE), _upkeep(params, cells.regulator[INTEGRAL], 1), struck
+    )
+    return max(params.birth_share * peak, LEAST_ENDOWMENT * params.death_energy)
+
+
+@compiled
+def _bury(cells: Cells, cell: int) -> None:
+    for socket in range(MAX_BONDS):
+        if cells.partners[cell, socket] != FREE:
+            unbind(cells, cell, socket)
+    cells.ledger[DIED] += cells.energy[cell]
+    cells.alive[cell], cells.energy[cell], cells.spare[cells.counts[SPARE]] = False, 0, cell
+    cells.counts[SPARE] += 1
+    cells.counts[LIVING] -= 1
+    cells.counts[DEATHS] += 1
+
+
+@compiled
+def metabolise(cells: Cells, params: Parameters, grid: Grid) -> None:
+    shares = grid.upkeep_shares
+    for bonds in range(len(shares)):
+        shares[bonds] = _upkeep(params, cells.regulator[LOG_A], bonds) * STEP_SECONDS
+    total = 0.0
+    for cell in range(cells.counts[TOP]):
+        spent = shares[cells.degree[cell]] * cells.energy[cell]
+        cells.energy[cell] -= spent
+        total += spent
+        if cells.pinned[cell]:
+            cells.ledger[FED] += cells.pinned[cell] - cells.energy[cell]
+            cells.energy[cell] = cells.pinned[cell]
+        elif cells.energy[cell] < params.death_energy and cells.alive[cell]:
+            _bury(cells, cell)
+    cells.ledger[UPKEEP] += total
+
+
+@compiled
+def regulate(cells: Cells, params: Parameters) -> None:
+    """Upkeep falls as A rises, so a crowd lowers it."""
+    if params.target:
+        low, high, room = (
+            math.log(params.a_range[0]),
+            math.log(params.a_range[1]),
+            1 - cells.counts[LIVING] / params.target,
+        )
+        integral = cells.regulator[INTEGRAL] = min(
+            max(cells.regulator[INTEGRAL] + params.gains[1] * STEP_SECONDS * room, low), high
+        )
+        cells.regulator[LOG_A] = min(max(integral + params.gains[0] * room, low), high)

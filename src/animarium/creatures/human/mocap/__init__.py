@@ -1,0 +1,1 @@
+"""This package reads captured motion, and fits it to the humanoid."""

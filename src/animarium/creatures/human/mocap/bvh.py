@@ -1,0 +1,154 @@
+"""Reading BVH. The libraries for it take only paths, and do not say where a file is wrong."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from animarium.control.vectors import Floats
+from animarium.core import limits
+from animarium.core.errors import InputError, brief
+from animarium.creatures.human.mocap.capture import ROOT, Capture, pose_skeleton
+
+CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz"]
+END = "/end"
+"""Added to its joint's name, this names an End Site."""
+
+
+@dataclass
+class _Joint:
+    name: str
+    parent: int
+    offset: list[float] = field(default_factory=list)
+    channels: list[str] = field(default_factory=list)
+
+
+class _Reader:
+    def __init__(self, text: str, source: str) -> None:
+        self._lines, self._source = re.split(r"\r\n|\r|\n", text.rstrip()), source
+        self._line = 0
+        self._waiting: list[str] = []
+
+    def fail(self, problem: str) -> InputError:
+        return InputError(f"{self._source}: line {self._line}: {problem}")
+
+    def word(self, wanted: str) -> str:
+        while not self._waiting:
+            if self._line == len(self._lines):
+                raise self.fail(f"the file ends here; expected {wanted}")
+            self._waiting = re.findall(r"[{}]|[^\s{}]+", self._lines[self._line])
+            self._line += 1
+        return self._waiting.pop(0)
+
+    def expect(self, *accepted: str) -> str:
+        wanted = " or ".join(accepted)
+        word = self.word(wanted)
+        if ":" in word[:-1]:  # as in "Frames:12"
+            word, rest = word.split(":", 1)
+            self._waiting.insert(0, rest)
+        for keyword in accepted:
+            if word.lower().removesuffix(":") == keyword.lower().removesuffix(":"):
+                self._waiting = self._waiting[self._waiting[:1] == [":"] :]
+                return keyword
+        raise self.fail(f"found {brief(word)}; expected {wanted}")
+
+    def name(self) -> str:
+        """The rest of the line, since a name may hold spaces."""
+        words = []
+        while self._waiting and self._waiting[0] != "{":
+            words.append(self._waiting.pop(0))
+        return " ".join(words)
+
+    def _parsed(self, word: str) -> float:
+        try:
+            if abs(value := float(word)) < 1e12:
+                return value
+        except ValueError:
+            pass
+        hint = ", with a point before its decimals" * ("," in word)
+        raise self.fail(f"found {brief(word)}; expected a number{hint}")
+
+    def number(self) -> float:
+        return self._parsed(self.word("a number"))
+
+    def count(self, what: str, most: float) -> int:
+        if (value := self.number()) != int(value) or not 0 <= value <= most:
+            raise self.fail(f"found {value:g} {what}; expected a whole number from 0 to {most:g}")
+        return int(value)
+
+    def rows(self, width: int) -> Iterator[list[float]]:
+        for line in self._lines[self._line :]:
+            self._line += 1
+            if words := line.split():
+                if len(words) != width:
+                    raise self.fail(
+                        f"found {len(words)} values; the hierarchy has {width} channels"
+                    )
+                yield list(map(self._parsed, words))
+
+
+def _read_hierarchy(reader: _Reader) -> list[_Joint]:
+    reader.expect("HIERARCHY")
+    reader.expect("ROOT")
+    joints, inside = [_Joint(reader.name(), ROOT)], 0
+    reader.expect("{")
+    while inside != ROOT:
+        joint, keyword = joints[inside], reader.expect("OFFSET", "CHANNELS", "JOINT", "End", "}")
+        if keyword == "OFFSET":
+            joint.offset = [reader.number() for _ in "xyz"]
+        elif keyword == "CHANNELS":
+            accepted = [channel.capitalize() for channel in CHANNELS]
+            joint.channels = [
+                reader.expect(*accepted).lower() for _ in range(reader.count("channels", 6))
+            ]
+        elif keyword == "}":
+            if not joint.offset:
+                raise reader.fail(f"{brief(joint.name)} has no OFFSET")
+            inside = joint.parent
+        else:
+            name = reader.name()
+            joints.append(_Joint(name if keyword == "JOINT" else joint.name + END, inside))
+            inside = len(joints) - 1
+            reader.expect("{")
+            if len(joints) > limits.CLIP_JOINTS:
+                raise reader.fail(f"more joints than the limit of {limits.CLIP_JOINTS}")
+    return joints
+
+
+def _read_motion(reader: _Reader, width: int) -> tuple[Floats, float]:
+    reader.expect("MOTION")
+    reader.expect("Frames:")
+    count = reader.count("frames", math.inf)
+    reader.expect("Frame")
+    reader.expect("Time:")
+    if not 0 < (frame_time := reader.number()) <= 1:
+        raise reader.fail(f"found a frame time of {frame_time:g}; expected seconds, up to 1")
+    if count * frame_time > limits.CLIP_SECONDS:
+        raise reader.fail(f"the clip is longer than the limit of {limits.CLIP_SECONDS} s")
+    rows = list(reader.rows(width))
+    if len(rows) != count or not rows:
+        raise reader.fail(f"the file ends after {len(rows)} frames; its header promises {count}")
+    return np.array(rows), frame_time
+
+
+def read_bvh(text: str, source: str) -> Capture:
+    """Position channels replace a joint's OFFSET."""
+    reader = _Reader(text, source)
+    joints = _read_hierarchy(reader)
+    frames, frame_time = _read_motion(reader, sum(len(joint.channels) for joint in joints))
+    columns, offsets, turns = iter(frames.T), [], []
+    for joint in joints:
+        offset, turn = np.tile(joint.offset, (len(frames), 1)), Rotation.identity(len(frames))
+        for channel, values in zip(joint.channels, columns, strict=False):
+            axis = "xyz".index(channel[0])
+            if channel.endswith("position"):
+                offset[:, axis] = values
+            else:
+                turn = turn * Rotation.from_rotvec(np.outer(values, np.eye(3)[axis]), degrees=True)
+        offsets.append(offset)
+        turns.append(turn)
+    names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
+    return Capture(tuple(names), tuple(parents), pose_skeleton(parents, offsets, turns), frame_time)

@@ -1,0 +1,52 @@
+"""The general sensors of a scenario, made from whatever the robot has."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image as Picture
+
+from animarium.core.signals import Image, Scan
+from animarium.robot.onboard import Onboard
+from animarium.scenario.instruments import CameraSettings, LaserSettings, ProximitySettings
+
+
+def _nearest_by_ray(
+    points: NDArray[np.complex128], first: float, increment: float, rays: int, reach: float
+) -> NDArray[np.float64]:
+    """Each ray stands for the sector around it."""
+    ranges = np.full(rays, np.inf)
+    ray = ((np.angle(points) - first + increment / 2) % math.tau // increment).astype(int)
+    seen = (ray < rays) & (np.abs(points) <= reach)
+    np.minimum.at(ranges, ray[seen], np.abs(points[seen]))
+    return ranges
+
+
+class OnboardProximity(Onboard[ProximitySettings]):
+    def read(self) -> Scan:
+        radius, rays = self.anatomy.robot.radius, self.settings.rays
+        reach = radius + self.settings.range
+        # Gaps count from where the robot would be stopped, or a reflex might never turn it away.
+        spare = self.around.radius - radius
+        ranges = (
+            _nearest_by_ray(self.around.obstacles, 0, math.tau / rays, rays, reach + spare) - spare
+        )
+        return Scan(0, math.tau / rays, radius, reach, np.where(ranges < radius, -np.inf, ranges))
+
+
+class OnboardLaser(Onboard[LaserSettings]):
+    def read(self) -> Scan:
+        laser, first = self.settings, math.radians(self.settings.from_degrees)
+        points = self.around.obstacles - complex(*laser.at[:2])
+        aim = first + math.radians(laser.yaw_degrees)
+        ranges = _nearest_by_ray(points, aim, laser.increment, laser.rays, laser.range)
+        ranges[ranges < laser.min_range] = -np.inf
+        return Scan(first, laser.increment, laser.min_range, laser.range, ranges)
+
+
+class OnboardCamera(Onboard[CameraSettings]):
+    needs = "camera"
+
+    def read(self) -> Image:
+        picture = Picture.fromarray(self.around.picture().pixels)
+        return Image(np.asarray(picture.resize(self.settings.size)))

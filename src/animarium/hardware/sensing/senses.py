@@ -1,0 +1,143 @@
+"""The newest reading of each of a robot's topics, and whether they can be trusted.
+
+One thread writes and another reads, so whatever they share is replaced whole.
+"""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from animarium.core.signals import JointState, Scan
+from animarium.hardware.profile import Profile
+from animarium.hardware.sensing.ranging import NOTHING, Points, range_points, scan_points
+from animarium.hardware.sensing.readings import Feed, Pose, Range, Values
+from animarium.robot.camera import CameraIntrinsics
+from animarium.robot.wheels import find_axle
+
+CLOCK_DRIFT = 0.05
+"""Seconds a second by which the robot's clock may fall behind ours."""
+KEPT = 200
+"""Samples of a topic that are remembered, to be matched with slower ones."""
+
+
+class Sample(NamedTuple):
+    value: Any
+    stamp: float
+    """On the robot's clock; 0 if it has none."""
+    arrived: float
+    lag: float
+    """The least by which this topic's arrivals have followed its stamps."""
+    pose: Pose
+    """As it arrived."""
+    points: Points
+
+
+class Senses:
+    def __init__(self, profile: Profile, feeds: Mapping[str, Feed]) -> None:
+        self._profile, self.feeds = profile, feeds
+        self.samples: dict[str, Sample] = {}
+        self.refusals: dict[str, str] = {}
+        self.pose = Pose()
+        self.radius = find_axle(profile.build.robot)[1] if profile.cmd_vel else 0.0
+        """Within which no obstacle may come: its outline, and where its laser is blind."""
+        self._joints: dict[str, tuple[float, float, float]] = {}
+        """Each one's position and velocity, and when they arrived."""
+        self._recent = {topic: deque[Sample](maxlen=KEPT) for topic in profile.topics.values()}
+        self._poses: deque[tuple[float, Pose]] = deque(maxlen=KEPT)
+
+    def put(self, topic: str, value: Any, stamp: float, now: float) -> None:
+        try:
+            points = self._points(topic, value)
+        except ValueError as problem:
+            self.refusals[topic] = str(problem)
+            return
+        if topic == self._profile.topics.get("joint_states"):
+            value = self._merged(value, now)
+        lag, last = now - stamp, self.samples.get(topic)
+        if last and stamp >= last.stamp:  # else its clock was set back
+            lag = min(lag, last.lag + CLOCK_DRIFT * (now - last.arrived))
+        if isinstance(value, Pose):
+            yaw = self.pose.yaw + math.remainder(value.yaw - self.pose.yaw, math.tau)
+            self.pose = Pose(value.place, yaw)
+            if last and stamp <= last.stamp:
+                self._poses.clear()
+            self._poses.append((stamp, self.pose))
+        self.samples[topic] = Sample(value, stamp, now, lag, self.pose, points)
+        self.refusals.pop(topic, None)
+        if topic in self._recent:
+            self._recent[topic].append(self.samples[topic])
+
+    def _merged(self, state: JointState, now: float) -> JointState:
+        """Several nodes may each publish some of the joints."""
+        for index, (name, position) in enumerate(zip(state.names, state.position, strict=False)):
+            self._joints[name] = position, state.velocity[index] if state.velocity else 0.0, now
+        names = [j.name for j in self._profile.build.robot.moving_joints if j.name in self._joints]
+        return JointState(names, *([self._joints[name][part] for name in names] for part in (0, 1)))
+
+    def together(self) -> dict[str, Any]:
+        """The profile's `topics` at one moment, since a picture means little without its pose."""
+        recent = {own: tuple(self._recent[topic]) for own, topic in self._profile.topics.items()}
+        moment = min((past[-1].stamp for past in recent.values() if past[-1].stamp), default=0)
+        return {
+            own: min(reversed(past), key=lambda sample: abs(sample.stamp - moment)).value
+            for own, past in recent.items()
+        }
+
+    def _points(self, topic: str, value: Any) -> Points:
+        scanner = self._profile.scan
+        if isinstance(value, Scan) and scanner and topic == scanner.topic:
+            points = scan_points(scanner, value)
+            self.radius = max(
+                self.radius, math.hypot(*scanner.at[:2]) + max(value.range_min, scanner.min_range)
+            )
+            return points
+        if isinstance(value, Range | Values):
+            rangers = (ranger for ranger in self._profile.ranges if ranger.topic == topic)
+            return np.concatenate([range_points(ranger, value) for ranger in rangers])
+        return NOTHING
+
+    def faults(self, now: float) -> dict[str, str]:
+        """By topic. Clocks need not agree: a stamp is stale when it lags more than others did."""
+        faults, timeout = dict(self.refusals), self._profile.safety.timeout
+        for topic, feed in self.feeds.items():
+            if (sample := self.samples.get(topic)) is None:
+                faults.setdefault(topic, "nothing has arrived")
+            elif feed.kind is CameraIntrinsics:
+                continue
+            elif now - sample.arrived > timeout:
+                faults.setdefault(topic, "it has fallen silent")
+            elif sample.stamp and now - sample.stamp - sample.lag > timeout:
+                faults.setdefault(topic, "its readings are stale")
+        for joint in (joint for arm in self._profile.trajectories for joint in arm.joints):
+            if now - self._joints.get(joint, (-math.inf,))[-1] > timeout:
+                faults.setdefault(
+                    self._profile.topics["joint_states"], f"it has no position for {joint}"
+                )
+        return faults
+
+    def reckon(self, forward: float, turn: float) -> None:
+        """Metres and radians that the robot was told to move, which do for missing odometry."""
+        if not self._profile.odometry:
+            self.pose = self.pose.moved(forward, turn)
+
+    def pose_of(self, sample: Sample) -> Pose:
+        """Where the robot was when this was sensed."""
+        history = tuple(self._poses)
+        if not (history and sample.stamp and history[0][0] <= sample.stamp <= history[-1][0]):
+            return sample.pose
+        stamps, poses = zip(*history, strict=True)
+        places, yaws = zip(*poses, strict=True)
+        return Pose(
+            complex(np.interp(sample.stamp, stamps, places)),
+            float(np.interp(sample.stamp, stamps, yaws)),
+        )
+
+    def obstacles(self) -> Points:
+        """In the robot's frame as it is now, since it moves between scans."""
+        samples = [sample for sample in tuple(self.samples.values()) if len(sample.points)]
+        placed = [self.pose_of(sample).outward(sample.points) for sample in samples]
+        points: Points = self.pose.inward(np.concatenate([NOTHING, *placed]))
+        return points

@@ -1,0 +1,1 @@
+"""This package reads robot descriptions in URDF and xacro, and finds their wheels and cameras."""

@@ -1,0 +1,156 @@
+"""From a robot's description as its makers ship it to one URDF that needs no other file to move."""
+
+import math
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+from transforms3d.euler import euler2mat, mat2euler
+
+from animarium.core.documents import read_text
+from animarium.core.errors import InputError
+from animarium.robot.packages import find_packages, locate, no_package
+from animarium.robot.urdf import read_numbers, read_origin
+
+THINNEST = 0.001
+"""Metres. A flat mesh gets this much."""
+_CYLINDER_TURNS = ((0, math.pi / 2, 0), (math.pi / 2, 0, 0), (0, 0, 0))
+"""That lay a cylinder along x, y and z."""
+
+
+def plain_urdf(path: Path, arguments: Mapping[str, str], wheels: tuple[str, str] | None) -> str:
+    """Xacro is expanded. A collision mesh becomes a primitive, a visual one an absolute path."""
+    text = read_text(path)
+    is_xacro = re.search(r"<xacro:|\$[{(]", re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL))
+    if not (is_xacro or wheels or "<mesh" in text or "<gazebo" in text):
+        return text
+    # Old ones use prefixes that they never declare.
+    text = re.sub(r"<gazebo\b[^>]*(?<!/)>.*?</gazebo>", "", text, flags=re.DOTALL)
+    with _indexed(path.parent) as stand_in:  # meshes may be named through its links too
+        try:
+            document = ElementTree.fromstring(
+                _expanded(path, arguments, stand_in) if is_xacro else text.lstrip()
+            )
+            for link in document.findall("link"):
+                _settle_meshes(link, path.parent)
+        except (ElementTree.ParseError, ValueError) as error:
+            raise InputError(f"{path}: {error}") from None
+    if wheels:
+        extras = ElementTree.SubElement(document, "animarium")
+        ElementTree.SubElement(extras, "wheels", left=wheels[0], right=wheels[1])
+    ElementTree.indent(document)
+    return ElementTree.tostring(document, encoding="unicode") + "\n"
+
+
+@contextmanager
+def _indexed(near: Path) -> Iterator[Callable[[str], None]]:
+    """Let `$(find ...)` see packages that are not installed, through an ament index of links.
+
+    Gives what adds an empty package to it.
+    """
+    before = os.environ.get("AMENT_PREFIX_PATH")
+    with tempfile.TemporaryDirectory() as prefix:
+        markers = Path(prefix, "share/ament_index/resource_index/packages")
+        markers.mkdir(parents=True)
+
+        def add(name: str, folder: Path = markers) -> None:
+            with suppress(FileExistsError):
+                Path(prefix, "share", name).symlink_to(folder.absolute())
+            (markers / name).touch()
+
+        for name, folder in find_packages(near).items():
+            add(name, folder)
+        os.environ["AMENT_PREFIX_PATH"] = prefix
+        try:
+            yield add
+        finally:
+            del os.environ["AMENT_PREFIX_PATH"]
+            if before is not None:
+                os.environ["AMENT_PREFIX_PATH"] = before
+
+
+def _expanded(path: Path, arguments: Mapping[str, str], stand_in: Callable[[str], None]) -> str:
+    """A package that is missing matters only if a file is wanted from it."""
+    import xacro
+
+    missing: list[str] = []
+    while True:
+        try:
+            return str(xacro.process_file(str(path), mappings=dict(arguments)).toxml())
+        except Exception as error:
+            if (found := re.search(r"package '(\w+)' not found", str(error))) and found[
+                1
+            ] not in missing:
+                missing.append(found[1])
+                stand_in(found[1])
+            elif wanted := [name for name in missing if f"/share/{name}/" in str(error)]:
+                raise no_package(wanted[0]) from None
+            else:
+                raise ValueError(f"xacro: {error}") from None
+
+
+def _settle_meshes(link: ElementTree.Element, folder: Path) -> None:
+    for mesh in link.findall("visual/geometry/mesh"):
+        with suppress(InputError):  # the physics does not need it, and rviz may yet find it
+            if (path := locate(mesh.get("filename", ""), folder)).is_file():
+                mesh.set("filename", f"file://{path.resolve()}")
+    for collision in link.findall("collision"):
+        if (found := collision.find("geometry/mesh")) is not None:
+            try:
+                points = _vertices(locate(found.get("filename", ""), folder))
+            except InputError as error:
+                raise ValueError(f"link {link.get('name')}: {error}") from None
+            _enclose(collision, points * read_numbers(found, "scale", "1 1 1"))
+
+
+def _vertices(path: Path) -> Any:
+    import trimesh
+
+    if not path.is_file():
+        raise InputError(f"its collision mesh {path} is missing")
+    try:
+        scene = trimesh.load_scene(path)
+        if path.suffix.lower() == ".dae":  # the one format whose units ROS tools heed
+            scene = scene.convert_units("meters")
+        points = scene.to_mesh().vertices
+    except Exception as error:
+        raise InputError(f"{path}: cannot be read as a mesh: {error}") from None
+    if not (len(points) and np.isfinite(points).all()):
+        raise InputError(f"{path}: holds no mesh; accepted: STL, OBJ or DAE")
+    return np.array(points)
+
+
+def _enclose(collision: ElementTree.Element, points: Any) -> None:
+    """Give it the box, cylinder or sphere of least volume about the points, along their axes."""
+    centre = (points.min(axis=0) + points.max(axis=0)) / 2
+    size, squares = np.maximum(np.ptp(points, axis=0), THINNEST), (points - centre) ** 2
+    radius = math.sqrt(squares.sum(axis=1).max())
+    fits: list[tuple[float, str, dict[str, Any], tuple[float, ...]]] = [
+        (size.prod(), "box", {"size": size}, (0, 0, 0)),
+        (4 / 3 * math.pi * radius**3, "sphere", {"radius": radius}, (0, 0, 0)),
+    ]
+    for axis, turn in enumerate(_CYLINDER_TURNS):
+        radius = math.sqrt(np.delete(squares, axis, axis=1).sum(axis=1).max())
+        measures = {"radius": radius, "length": size[axis]}
+        fits.append((math.pi * radius**2 * size[axis], "cylinder", measures, turn))
+    _, shape, measures, turned = min(fits, key=lambda fit: fit[0])
+    origin = read_origin(collision)
+    place = {
+        "xyz": origin[:3, :3] @ centre + origin[:3, 3],
+        "rpy": mat2euler(origin[:3, :3] @ euler2mat(*turned)),
+    }
+    collision.clear()
+    ElementTree.SubElement(collision, "origin", _attributes(place))
+    ElementTree.SubElement(
+        ElementTree.SubElement(collision, "geometry"), shape, _attributes(measures)
+    )
+
+
+def _attributes(numbers: Mapping[str, Any]) -> dict[str, str]:
+    return {key: " ".join(f"{v:.9g}" for v in np.ravel(values)) for key, values in numbers.items()}

@@ -1,0 +1,1 @@
+"""This package connects a brain to the topics of a physical or a rehearsed robot."""

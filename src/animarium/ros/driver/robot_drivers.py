@@ -1,0 +1,78 @@
+"""A simulated robot's topics, stamped by the wall clock and best-effort, as many drivers' are."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from rclpy.duration import Duration
+from rclpy.qos import qos_profile_sensor_data
+from trajectory_msgs.msg import JointTrajectory
+
+from animarium.core.signals import Signals, Velocity
+from animarium.hardware.profile import Arm, Profile
+from animarium.hardware.sensing.readings import Feed
+from animarium.hardware.simulated_robot import SimulatedRobot
+from animarium.hardware.trajectories import Trajectory
+from animarium.ros.convert import read_twist
+from animarium.ros.driver.robot_messages import BASES, FEEDS, read_trajectory
+from animarium.ros.graph import RELIABLE, Graph
+from animarium.runtime.simulation import Observer, Simulation
+from animarium.world.world import Event
+
+
+def _read_velocity(message: Any) -> Velocity:
+    return read_twist(getattr(message, "twist", message))
+
+
+def _read_for(arm: Arm, message: Any) -> Trajectory:
+    if sorted(message.joint_names) != sorted(arm.joints):
+        raise ValueError(f"it must name exactly these joints: {', '.join(arm.joints)}")
+    return read_trajectory(message)
+
+
+class RobotDrivers(Observer):
+    def __init__(
+        self, graph: Graph, robot: SimulatedRobot, profile: Profile, feeds: Mapping[str, Feed]
+    ) -> None:
+        self._graph, self._robot, self._feeds = graph, robot, feeds
+        self._node = node = graph.node("simulated_robot")
+        self._publishers = {
+            topic: node.create_publisher(
+                FEEDS[feed.kind].message, profile.resolve(topic), qos_profile_sensor_data
+            )
+            for topic, feed in feeds.items()
+        }
+        subscriptions: list[tuple[str, Any, Callable[[Any], Any]]] = [
+            (arm.topic, JointTrajectory, partial(_read_for, arm)) for arm in profile.trajectories
+        ]
+        if profile.cmd_vel:
+            subscriptions.append(
+                (profile.cmd_vel.topic, BASES[profile.cmd_vel.type], _read_velocity)
+            )
+        if profile.actions:
+            subscriptions.append((profile.actions, FEEDS[Signals].message, FEEDS[Signals].read))
+        for topic, message, read in subscriptions:
+            node.create_subscription(
+                message, profile.resolve(topic), partial(self._receive, topic, read), RELIABLE
+            )
+        self._received = False
+
+    def _receive(self, topic: str, read: Callable[[Any], Any], message: Any) -> None:
+        self._received = True
+        try:
+            self._robot.command(read(message))
+        except ValueError as problem:
+            self._node.get_logger().error(f"{topic}: refused: {problem}", throttle_duration_sec=1)
+
+    def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
+        now, time = self._node.get_clock().now(), simulation.world.time
+        for topic, value, sensed_at in self._robot.deliveries(time):
+            conversion = FEEDS[self._feeds[topic].kind]
+            conversion.fill(message := conversion.message(), value)
+            if hasattr(message, "header"):
+                message.header.stamp = (now - Duration(seconds=time - sensed_at)).to_msg()
+            self._publishers[topic].publish(message)
+        self._received = True
+        while self._received:
+            self._received = False
+            self._graph.spin(0)

@@ -1,0 +1,160 @@
+"""A pilot's connection to its robot. It has a thread of its own, so no brain can delay a stop."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Self
+
+from rclpy.duration import Duration
+from rclpy.event_handler import SubscriptionEventCallbacks
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from std_msgs.msg import Bool
+from trajectory_msgs.msg import JointTrajectory
+
+from animarium.core.signals import Signals, Velocity
+from animarium.hardware.pilot import COMMAND_RATE, Pilot
+from animarium.ros.convert import SignalPublisher
+from animarium.ros.driver.diagnosis import Connection, Problem, diagnose
+from animarium.ros.driver.robot_messages import (
+    BASES,
+    FEEDS,
+    seconds_of,
+    trajectory_message,
+    type_name,
+)
+from animarium.ros.graph import LATCHED, RELIABLE, Graph
+from animarium.ros.subscriptions import ANY_PUBLISHER
+
+COMMANDS = QoSProfile(depth=1, reliability=ReliabilityPolicy.RELIABLE)
+LAST_STOPS = 3
+
+
+class RobotLink:
+    """Only its own thread sends to the robot. With `dry` it has no publisher to it at all."""
+
+    def __init__(self, graph: Graph, pilot: Pilot, dry: bool, stopping: Callable[[], bool]) -> None:
+        self._graph, self._pilot, self._stopping = graph, pilot, stopping
+        self._node = node = graph.node("servo", pilot.brain.agent.name)
+        profile, self._connections = pilot.profile, []
+        for topic, kind, key in pilot.senses.feeds.values():
+            message, name = FEEDS[kind].message, profile.resolve(topic)
+            node.create_subscription(
+                message, name, partial(self._receive, topic, kind), ANY_PUBLISHER
+            )
+            self._connections.append(Connection(name, message, ANY_PUBLISHER, key, outward=False))
+        self.emergency_topic = profile.resolve(profile.safety.emergency_stop)
+        # No single QoS hears an earlier stop, is reliable where it can be, and matches anybody.
+        for qos in (LATCHED, RELIABLE, ANY_PUBLISHER):
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            node.create_subscription(
+                Bool, self.emergency_topic, self._hear_emergency, qos, event_callbacks=quiet
+            )
+        publishers = [
+            (arm.topic, JointTrajectory, f"trajectories.{n}.topic")
+            for n, arm in enumerate(profile.trajectories)
+        ]
+        if profile.cmd_vel:
+            publishers.append((profile.cmd_vel.topic, BASES[profile.cmd_vel.type], "cmd_vel.topic"))
+        self._publishers = {}
+        for topic, message, key in publishers:
+            self._connections.append(
+                Connection(profile.resolve(topic), message, COMMANDS, key, outward=True)
+            )
+            if not dry:
+                self._publishers[topic] = node.create_publisher(
+                    message, profile.resolve(topic), COMMANDS
+                )
+        self._actions = None
+        if profile.actions and not dry:
+            self._actions = SignalPublisher(node, profile.resolve(profile.actions), Signals, "")
+        self._closing = self._arms_moving = self._pressed = False
+        self._unheard: str | None = None
+        self._sent: object = None
+
+    def __enter__(self) -> Self:
+        self._thread = ThreadPoolExecutor(1)
+        self._serving = self._thread.submit(self._serve)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing = True
+        self._thread.shutdown()
+
+    def check(self) -> None:
+        """Raise what has ended its thread, if anything has."""
+        if self._serving.done():
+            self._serving.result()
+
+    @property
+    def heard(self) -> bool:
+        return all(publisher.get_subscription_count() for publisher in self._publishers.values())
+
+    def problems(self) -> list[Problem]:
+        return [found for each in self._connections if (found := diagnose(self._node, each))]
+
+    def _receive(self, topic: str, kind: type, message: Any) -> None:
+        senses, stamp = (
+            self._pilot.senses,
+            seconds_of(message.header.stamp) if hasattr(message, "header") else 0,
+        )
+        try:
+            value = FEEDS[kind].read(message)
+        except ValueError as problem:
+            senses.refusals[topic] = str(problem)
+        else:
+            senses.put(topic, value, stamp, time.monotonic())
+
+    def _hear_emergency(self, message: Bool) -> None:
+        self._pressed = message.data
+        self._pilot.emergency = "emergency stop" if message.data else self._unheard
+
+    def _check_emergency_topic(self) -> None:
+        """Somebody who tries to stop it with the wrong type of message must not be ignored."""
+        ends = self._node.get_publishers_info_by_topic(self.emergency_topic)
+        wrong = {end.topic_type for end in ends} - {type_name(Bool)}
+        self._unheard = (
+            f"{self.emergency_topic} is {min(wrong)}; send {type_name(Bool)}" if wrong else None
+        )
+        self._pilot.emergency = "emergency stop" if self._pressed else self._unheard
+
+    def _serve(self) -> None:
+        due = time.monotonic()
+        try:
+            while not (self._closing or self._stopping()):
+                self._graph.spin(max(due - time.monotonic(), 0))
+                if (now := time.monotonic()) >= due:
+                    due = max(due + 1 / COMMAND_RATE, now)
+                    self._check_emergency_topic()
+                    if self._pilot.profile.cmd_vel and self._publishers:
+                        self._drive(self._pilot.velocity(now))
+                    else:
+                        self._move_arms(self._pilot.may_move(now), now)
+        finally:
+            for _ in range(LAST_STOPS):
+                self._drive(Velocity())
+                self._arms_moving = True
+                self._move_arms(False, time.monotonic())
+                time.sleep(0.02)
+            for publisher in self._publishers.values():
+                publisher.wait_for_all_acked(Duration(seconds=0.5))
+
+    def _drive(self, velocity: Velocity) -> None:
+        """A zero stamp means now, whatever the robot's clock says."""
+        if (base := self._pilot.profile.cmd_vel) and self._publishers:
+            twist = message = BASES[base.type]()
+            if base.type == "TwistStamped":
+                twist, message.header.frame_id = message.twist, "base_link"
+            twist.linear.x, twist.angular.z = velocity.forward, velocity.turn
+            self._publishers[base.topic].publish(message)
+
+    def _move_arms(self, moving: bool, now: float) -> None:
+        """Each new decision, or one stop. A stop that was sent again and again would let it sag."""
+        decision, pilot = self._pilot.brain.signals.get("joint_targets"), self._pilot
+        if not self._publishers or (decision is self._sent if moving else not self._arms_moving):
+            return
+        self._arms_moving, self._sent = moving, decision
+        for topic, trajectory in pilot.trajectories(moving, now).items():
+            self._publishers[topic].publish(trajectory_message(trajectory))
+        if moving and self._actions:
+            self._actions.publish(self._node.get_clock().now().to_msg(), pilot.brain.actions)

@@ -1,0 +1,136 @@
+"""Between a robot's messages and what they mean. Reading raises ValueError for a useless one."""
+
+import math
+from itertools import pairwise, repeat
+from typing import Any
+
+from builtin_interfaces.msg import Duration
+from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import CameraInfo, CompressedImage
+from sensor_msgs.msg import Image as ImageMessage
+from sensor_msgs.msg import Range as RangeMessage
+from std_msgs.msg import Float32MultiArray
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from animarium.core.signals import Image, JointState
+from animarium.hardware.sensing.encodings import decode_compressed, decode_raw, encode
+from animarium.hardware.sensing.readings import Colour, Compressed, Pose, Range, Values
+from animarium.hardware.trajectories import Trajectory, Waypoint
+from animarium.robot.camera import CameraIntrinsics
+from animarium.ros.convert import CONVERSIONS, Conversion, camera_info
+
+BASES = {"Twist": Twist, "TwistStamped": TwistStamped}
+POLYNOMIAL_MODELS = ("plumb_bob", "rational_polynomial")
+
+
+def type_name(message: Any) -> str:
+    return f"{message.__module__.partition('.')[0]}/msg/{message.__name__}"
+
+
+def seconds_of(time: Any) -> float:
+    return float(time.sec + time.nanosec / 1e9)
+
+
+def _fill_range(message: Any, reading: Range) -> None:
+    message.range, message.min_range, message.max_range = reading
+
+
+def _fill_values(message: Any, reading: Values) -> None:
+    message.data = reading.values
+
+
+def _fill_pose(message: Any, pose: Pose) -> None:
+    place, turned = message.pose.pose.position, message.pose.pose.orientation
+    place.x, place.y = pose.place.real, pose.place.imag
+    turned.z, turned.w = math.sin(pose.yaw / 2), math.cos(pose.yaw / 2)
+
+
+def _read_pose(message: Any) -> Pose:
+    place, q = message.pose.pose.position, message.pose.pose.orientation
+    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
+    if not math.isfinite(place.x + place.y + yaw):
+        raise ValueError("its pose is not finite")
+    return Pose(complex(place.x, place.y), yaw)
+
+
+def _fill_lens(message: Any, lens: CameraIntrinsics) -> None:
+    info = camera_info(lens)
+    for field in ("width", "height", "distortion_model", "d", "k", "r", "p"):
+        setattr(message, field, getattr(info, field))
+
+
+def _read_lens(message: Any) -> CameraIntrinsics | None:
+    """None for a camera that is not calibrated, whose matrix is zero."""
+    focal_x, _, x, _, focal_y, y = map(float, message.k[:6])
+    if not (
+        min(focal_x, focal_y, message.width, message.height) > 0 and math.isfinite(sum(message.k))
+    ):
+        return None
+    distortion = tuple(message.d) if message.distortion_model in POLYNOMIAL_MODELS else ()
+    return CameraIntrinsics(
+        message.width, message.height, (focal_x, focal_y), (x + 0.5, y + 0.5), distortion
+    )
+
+
+def _fill_compressed(message: Any, image: Image) -> None:
+    message.format, message.data = "jpeg", encode(image.pixels, "JPEG")
+
+
+def _read_colour(m: Any) -> Image:
+    return Image(decode_raw(m.data, m.encoding, m.width, m.height, m.step, bool(m.is_bigendian)))
+
+
+def _read_joints(message: Any) -> JointState:
+    """ros2_control writes NaN for what its hardware does not measure."""
+    speeds = [speed if math.isfinite(speed) else 0.0 for speed in message.velocity]
+    rows = zip(message.name, message.position, speeds or repeat(0.0), strict=False)
+    return JointState(*zip(*(row for row in rows if math.isfinite(row[1])), strict=True))
+
+
+FEEDS: dict[type, Conversion] = {
+    **CONVERSIONS,
+    JointState: CONVERSIONS[JointState]._replace(read=_read_joints),
+    Colour: Conversion(ImageMessage, CONVERSIONS[Image].fill, _read_colour),
+    Compressed: Conversion(
+        CompressedImage, _fill_compressed, lambda m: Image(decode_compressed(m.data))
+    ),
+    CameraIntrinsics: Conversion(CameraInfo, _fill_lens, _read_lens),
+    Pose: Conversion(Odometry, _fill_pose, _read_pose),
+    Range: Conversion(
+        RangeMessage, _fill_range, lambda m: Range(m.range, m.min_range, m.max_range)
+    ),
+    Values: Conversion(Float32MultiArray, _fill_values, lambda m: Values(tuple(m.data))),
+}
+
+
+def trajectory_message(trajectory: Trajectory) -> JointTrajectory:
+    """Its zero stamp means now, whatever the robot's clock says."""
+    message = JointTrajectory(joint_names=list(trajectory.joints))
+    for seconds, positions, velocities in trajectory.points:
+        whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
+        time = Duration(sec=whole, nanosec=nanoseconds)
+        message.points.append(
+            JointTrajectoryPoint(positions=positions, velocities=velocities, time_from_start=time)
+        )
+    return message
+
+
+def read_trajectory(message: Any) -> Trajectory:
+    """Refuses what joint_trajectory_controller would."""
+    rest = [0.0] * len(message.joint_names)
+    points = [
+        Waypoint(
+            seconds_of(point.time_from_start), list(point.positions), list(point.velocities) or rest
+        )
+        for point in message.points
+    ]
+    if not points or any(len(values) != len(rest) for point in points for values in point[1:]):
+        raise ValueError("it needs points, each with a position for every joint")
+    if not all(math.isfinite(sum(values)) for point in points for values in point[1:]):
+        raise ValueError("its values must be finite")
+    if any(first.seconds >= second.seconds for first, second in pairwise(points)):
+        raise ValueError("its times must increase")
+    if any(points[-1].velocities):
+        raise ValueError("its last point must be at rest")
+    return Trajectory(list(message.joint_names), points)

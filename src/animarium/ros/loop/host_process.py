@@ -1,0 +1,81 @@
+"""A process that hosts stages. `animarium run` or a launch file starts it with `python -m`."""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+
+PATIENCE = 8
+"""Seconds that a signalled host stays up, so that the world can save its stages."""
+
+
+class _Signals:
+    NUMBERS = (signal.SIGINT, signal.SIGTERM)
+
+    def __init__(self) -> None:
+        self.caught: str | None = None
+        self.needed = False
+        for number in self.NUMBERS:
+            signal.signal(number, self._handle)
+
+    def _handle(self, number: int, _: object) -> None:
+        if not self.needed:
+            os._exit(0)
+        if self.caught is None:
+            self.caught = signal.Signals(number).name
+            signal.alarm(PATIENCE)
+
+
+def _die_with(parent: int) -> None:
+    """Leave no orphan, even if a stage never returns."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> int:
+    signals = _Signals()  # before the slow imports
+    parser = argparse.ArgumentParser()
+    parser.add_argument("name")
+    parser.add_argument("--key", required=True, help="shared with the world of this run")
+    parser.add_argument("--parent", type=int, required=True)
+    parser.add_argument("--type", action="append", default=[], help="a module:Class to allow")
+    parser.add_argument("--path", action="append", default=[], help="where to find those")
+    arguments, _ros_arguments = parser.parse_known_args()
+    sys.path += [path for path in arguments.path if path not in sys.path]
+    threading.Thread(target=_die_with, args=(arguments.parent,), daemon=True).start()
+
+    from animarium.core.settings import Origin
+    from animarium.ros.environment import prepare_environment
+
+    prepare_environment()
+    from animarium.ros.graph import Graph
+    from animarium.ros.loop.host import Host
+
+    with Graph() as graph:
+        node = graph.node(f"_host_{arguments.name}", "world", start_parameter_services=False)
+        origin = Origin(known_types=frozenset(arguments.type))
+        host = Host(graph, node, arguments.key, arguments.name, origin)
+        told = False
+        while not host.dismissed:
+            graph.spin(0.1)
+            host.serve()
+            signals.needed = host.channel.heard
+            if signals.caught and not told:
+                host.channel.send(signalled=signals.caught)
+                told = True
+            if host.channel.silent:
+                print(f"{arguments.name}: the world has gone", file=sys.stderr)
+                return 1
+    return 0
+
+
+if __name__ == "__main__":
+    status = main()
+    for number in _Signals.NUMBERS:  # Python drops its handlers as it exits, but not this
+        signal.signal(number, signal.SIG_IGN)
+    gc.freeze()  # spares the slow collection at exit
+    sys.exit(status)

@@ -1,0 +1,102 @@
+"""One stage as an rclpy node."""
+
+from collections.abc import Callable
+from typing import Any
+
+from animarium.core.errors import StageError
+from animarium.core.signals import Signal, Signals
+from animarium.ros.convert import SignalPublisher
+from animarium.ros.graph import Graph
+from animarium.ros.parameters import expose
+from animarium.ros.stamps import Stamps
+from animarium.ros.subscriptions import CommandSubscription, LockstepSubscription
+from animarium.ros.viewers.inner_markers import InnerMarkers
+from animarium.runtime.lockstep.runner import StageRunner, StageSpec
+from animarium.runtime.lockstep.wiring import Timing
+
+
+class StageNode:
+    """Outlives its runner at a reset, which spares the graph a round of discovery."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        runner: StageRunner,
+        spec: StageSpec,
+        stamps: Stamps,
+        report: Callable[..., None],
+    ) -> None:
+        self.runner, self._stamps, self._report = runner, stamps, report
+        self._controller = spec.agent.controller
+        description = runner.node
+        self.node = node = graph.node(description.role, description.agent)
+        frame = f"{description.agent}/base_link"
+        self._publishers = {
+            topic: SignalPublisher(node, topic, signal, frame)
+            for topic, signal in description.outputs.items()
+        }
+        self._views = {
+            view: SignalPublisher(node, f"~/{view}", Signals, frame) for view in runner.stage.views
+        }
+        self._markers = InnerMarkers(node, description.agent) if self._views else None
+        self._subscriptions = {}
+        for port in description.inputs:
+            if port.timing is Timing.FREE:
+                stamped = getattr(self._controller, "stamped", True)
+                CommandSubscription(node, port, stamped, self._oldest_command, self._hold)
+            else:
+                self._subscriptions[port.topic] = LockstepSubscription(
+                    node, port.topic, port, self._horizon, self._put
+                )
+        expose(node, lambda: self.runner.stage.settings, self._configure)
+
+    def adopt(self, runner: StageRunner, spec: StageSpec, stamps: Stamps) -> bool:
+        """Take on a new runner if it needs the same topics and parameters."""
+        old, controller = self.runner, spec.agent.controller
+        same = (runner.node, runner.stage.settings) == (old.node, old.stage.settings)
+        if not same or (controller.type == "external" and controller != self._controller):
+            return False
+        self.runner, self._stamps = runner, stamps
+        for subscription in self._subscriptions.values():
+            subscription.crossed = False
+        return True
+
+    def probe(self) -> list[str]:
+        """Probe every output, and return the inputs that no probe has crossed yet."""
+        for publisher in self._publishers.values():
+            publisher.probe()
+        return [
+            topic for topic, subscription in self._subscriptions.items() if not subscription.crossed
+        ]
+
+    def _horizon(self) -> tuple[Stamps, int]:
+        return self._stamps, self.runner.next_tick
+
+    def _oldest_command(self) -> int:
+        runner = self.runner
+        return self._stamps.at(runner.next_tick - runner.node.period - runner.watchdog)
+
+    def _hold(self, topic: str, command: Signal) -> None:
+        self.runner.hold(topic, command)
+
+    def _configure(self, settings: Any, values: dict[str, Any]) -> None:
+        self.runner.stage.settings = settings
+        self._report(changed=[self.runner.node.agent, self.runner.node.role, values])
+
+    def _put(self, topic: str, tick: int, signal: Signal) -> None:
+        runner = self.runner
+        runner.inbox.put(topic, tick, signal)
+        try:
+            if fired := runner.fire():
+                stamp = self._stamps.message(fired[0])
+                for output, emitted in fired[1].items():
+                    self._publishers[output].publish(stamp, emitted)
+                for view, publisher in self._views.items():
+                    if publisher.watched:
+                        publisher.publish(stamp, runner.stage.view(view))
+                if self._markers:
+                    self._markers.offer(stamp, runner.stage)
+        except StageError as error:
+            self._report(failed=str(error))
+        except Exception as error:
+            self._report(failed=str(StageError(runner.node.name, error)))

@@ -1,0 +1,153 @@
+"""The `ros` and `processes` transports, as the world sees them."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from rclpy.node import Node
+
+from animarium.core.errors import RunError, StageError
+from animarium.core.state import State
+from animarium.ros.graph import Graph
+from animarium.ros.loop.agent_node import AgentNode
+from animarium.ros.loop.channel import START_SECONDS
+from animarium.ros.loop.hosts import Hosts
+from animarium.ros.stamps import Stamps
+from animarium.runtime.interrupts import Interrupts
+from animarium.runtime.lockstep.transport import Change, Link, Samples
+from animarium.runtime.lockstep.wiring import WORLD_PROCESS
+
+SPAWN_SECONDS = 8.0
+NOTICE_SECONDS = 5.0
+"""After this long a wait is explained."""
+
+
+class RosTransport:
+    def __init__(self, graph: Graph, node: Node, hosts: Hosts, interrupts: Interrupts) -> None:
+        self._graph, self._node, self._hosts, self._interrupts = graph, node, hosts, interrupts
+        self.agents: dict[str, AgentNode] = {}
+        self.stamps = Stamps(0, 1)
+        self._tick, self._running = 0, False
+        self.shown_tick = 0
+        """The latest that has been given a stamp, which the next episode's stamps must pass."""
+
+    def begin(self, links: Sequence[Link], physics_rate: int) -> None:
+        self.stamps = self.stamps.after(self.shown_tick, physics_rate)
+        self._tick = self.shown_tick = 0
+        fresh = {link.body.name: link for link in links}
+        for name, agent in list(self.agents.items()):
+            if not (name in fresh and agent.adopt(fresh[name])):
+                self.agents.pop(name).destroy()
+        self._create(links, exclusive=True)
+
+    def add(self, links: Sequence[Link]) -> None:
+        self._create(links, exclusive=False)
+
+    def _create(self, links: Sequence[Link], exclusive: bool) -> None:
+        for link in links:
+            if link.body.name not in self.agents:
+                agent = AgentNode(self._graph, self._node, link, lambda: (self.stamps, self._tick))
+                self.agents[link.body.name] = agent
+
+        def order(host: str) -> dict[str, Any]:
+            specs = []
+            for link in links:
+                places = self._hosts.placement
+                stages = link.wiring.own_stages
+                if roles := [s.role for s in stages if places.get(s.name, WORLD_PROCESS) == host]:
+                    spec = vars(link.spec) | {"agent": link.spec.agent.document()}
+                    specs.append(spec | {"roles": roles})
+            return {"specs": specs, "stamps": self.stamps, "exclusive": exclusive}
+
+        self._hosts.ask("create", order)
+        running, self._running = self._running, True
+        self._handshake(links, running)
+
+    def _handshake(self, links: Sequence[Link], running: bool) -> None:
+        """Probe until every stage has said that each of its inputs works."""
+        names = [link.body.name for link in links]
+        patient = bool(_lockstep_topics(links))  # somebody has yet to start that node
+        started, told, pause = time.monotonic(), False, 0.001
+        while True:
+            waiting = [entry for name in names for entry in self.agents[name].probe()]
+            for entries in self._hosts.ask("probe", lambda _: {"agents": names}):
+                waiting += entries
+            if not waiting:
+                return
+            waited, listed = time.monotonic() - started, "; ".join(waiting[:5])
+            if self._interrupts.requested:
+                raise KeyboardInterrupt
+            if waited > SPAWN_SECONDS and patient and running:  # other services are waiting
+                raise StageError(f"no probe reached {listed}; start the lock-step node first")
+            if waited > START_SECONDS and not patient:
+                raise RunError(f"no probe reached {listed}. Is something blocking DDS?")
+            if waited > NOTICE_SECONDS and not told:
+                self._node.get_logger().info(f"waiting for a probe to reach {listed}")
+                told = True
+            pause = min(2 * pause, 0.1)
+            until = time.monotonic() + pause
+            while (left := until - time.monotonic()) > 0:
+                self._hosts.spin(left)
+
+    def remove(self, agents: Sequence[str]) -> None:
+        self._hosts.ask("remove", lambda _: {"agents": agents})
+        for name in agents:
+            if name in self.agents:
+                self.agents.pop(name).destroy()
+
+    def exchange(self, tick: int, samples: Samples) -> Samples:
+        self._tick, self.shown_tick = tick, max(tick, self.shown_tick)
+        stamp = self.stamps.message(tick)
+        for name, sensed in samples.items():
+            self.agents[name].publish(stamp, sensed)
+        if not samples:
+            self._hosts.spin(0)  # services must be answered in an empty world too
+        commands, notice_at = {}, time.monotonic() + NOTICE_SECONDS
+        for name in samples:
+            link = self.agents[name].link
+            while (due := link.inbox.due(tick)) is None:
+                self._hosts.spin()
+                if time.monotonic() > notice_at:
+                    self._explain_wait(link)
+                    notice_at = time.monotonic() + NOTICE_SECONDS
+            commands[name] = due
+        return commands
+
+    def _explain_wait(self, link: Link) -> None:
+        for topic in _lockstep_topics([link]):
+            if not self._node.count_publishers(topic):
+                raise RunError(f"the lock-step node that published {topic} has gone")
+        self._node.get_logger().info(
+            f"waiting for the stages of {link.body.name}", throttle_duration_sec=60
+        )
+
+    def save(self) -> dict[str, dict[str, State]]:
+        saved: dict[str, dict[str, State]] = {name: {} for name in self.agents}
+        for stages in self._hosts.ask("save", lambda _: {}):
+            for agent, role, state in stages:
+                saved[agent][role] = state
+        return saved
+
+    def inspect(self, agent: str) -> dict[str, State]:
+        shown = self._hosts.ask("inspect", lambda _: {"agent": agent})
+        return {role: state for stages in shown for role, state in stages.items()}
+
+    def configure(self, change: Change) -> None:
+        self._hosts.ask("configure", lambda _: change._asdict())
+
+    def take_changes(self) -> list[Change]:
+        changes, self._hosts.changes = self._hosts.changes, []
+        return changes
+
+    def idle(self, seconds: float) -> None:
+        self._hosts.spin(seconds)
+
+
+def _lockstep_topics(links: Sequence[Link]) -> list[str]:
+    return [
+        f"/{stage.agent}/{topic}"
+        for link in links
+        for stage in link.wiring.stages
+        if stage.external and stage.inputs
+        for topic in stage.outputs
+    ]

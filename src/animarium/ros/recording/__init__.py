@@ -1,0 +1,1 @@
+"""This package records topics into a rosbag, and reads them back."""

@@ -1,0 +1,117 @@
+"""A recording, at whichever moment is asked for."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from mcap.records import Channel, Message
+from mcap.stream_reader import StreamReader
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import Image as ImageMessage
+
+from animarium.core.errors import InputError
+from animarium.core.signals import Image
+from animarium.msg import Signals
+from animarium.ros.convert import CONVERSIONS
+from animarium.ros.stamps import SECOND
+from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
+from animarium.ros.viewers.sight import EVENTS, EVENTS_KEPT, Sight
+from animarium.runtime.inspection import picture_document
+
+
+def find_recording(path: Path) -> Path | None:
+    """An MCAP file itself, or that of a bag's or a run's folder."""
+    found = (
+        [path]
+        if path.suffix.lower() == ".mcap"
+        else [*path.glob("*.mcap"), *sorted(path.glob("recording*/*.mcap"))]
+    )
+    return found[0] if found else None
+
+
+class Replay:
+    """Holds the messages that the lab shows in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self.sight, self._shown = Sight(), dict[str, int]()
+        self._times, self._contents = (
+            defaultdict[str, list[int]](list),
+            defaultdict[str, list[bytes]](list),
+        )
+        problem = "it was not recorded by Animarium"
+        try:
+            self._read(path)
+        except InputError:
+            raise
+        except Exception as error:  # what came before the damage can still be shown
+            problem = getattr(error, "strerror", None) or "it is not a whole MCAP file"
+        if not (self._times[LAYOUT] and self._times[FRAME]):
+            raise InputError(f"{path}: cannot be replayed: {problem}")
+        self._start = max(self._times[LAYOUT][0], self._times[FRAME][0])
+        self.duration = (self._times[FRAME][-1] - self._start) / SECOND
+        self.seek(0)
+
+    def _read(self, path: Path) -> None:
+        topics, wanted = {}, set(self.sight.readers)
+        with path.open("rb") as file:
+            for record in StreamReader(file).records:
+                if isinstance(record, Channel):
+                    topics[record.id] = record.topic
+                elif isinstance(record, Message) and (topic := topics[record.channel_id]) in wanted:
+                    self._times[topic].append(record.log_time)
+                    self._contents[topic].append(record.data)
+                    if topic == LAYOUT:
+                        self._show(topic, -1)
+                        agents = self.sight.layout["agents"].values()
+                        wanted.update(
+                            own for agent in agents for own in agent["views"] + agent["pictures"]
+                        )
+
+    def _show(self, topic: str, index: int) -> None:
+        kind, read = self.sight.readers[topic]
+        read(deserialize_message(self._contents[topic][index], kind))
+
+    def _latest(self, topic: str) -> int:
+        return bisect_right(self._times[topic], self._now) - 1
+
+    def seek(self, seconds: float) -> None:
+        self._now = self._start + round(seconds * SECOND)
+        for topic in self.sight.readers:
+            if (index := self._latest(topic)) == self._shown.get(topic):
+                continue
+            before, self._shown[topic] = self._shown.get(topic, -1), index
+            first = max(before + 1, index + 1 - EVENTS_KEPT) if topic == EVENTS else index
+            if topic == EVENTS and index < before:
+                self.sight.events.clear()
+                first = index + 1 - EVENTS_KEPT
+            for each in range(max(first, 0), index + 1):
+                self._show(topic, each)
+
+    def _messages(self, topics: list[str], kind: Any) -> dict[str, Any]:
+        found = ((topic, self._latest(topic)) for topic in topics)
+        return {
+            t.split("/", 3)[3]: deserialize_message(self._contents[t][i], kind)
+            for t, i in found
+            if i >= 0
+        }
+
+    def inspect(self, request: dict[str, Any]) -> dict[str, Any]:
+        """As `/world/inspect`, less what was not recorded."""
+        if (agent := self.sight.layout["agents"].get(request.get("agent"))) is None:
+            return {"text": "A recording holds no Books."}
+        views, pictures = (
+            self._messages(agent["views"], Signals),
+            self._messages(agent["pictures"], ImageMessage),
+        )
+        return {
+            "views": {
+                name: dict(zip(view.names, view.values, strict=True))
+                for name, view in views.items()
+            },
+            "pictures": {
+                name: picture_document(CONVERSIONS[Image].read(m))
+                for name, m in pictures.items()
+                if m.width
+            },
+        }

@@ -1,0 +1,1 @@
+"""This package publishes what rviz and the lab draw."""

@@ -1,0 +1,73 @@
+"""A stage's inner state as text above its body in rviz."""
+
+import time
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from rclpy.node import Node
+from visualization_msgs.msg import Marker, MarkerArray
+
+from animarium.core.shapes import Line, Sector
+from animarium.core.stage import Stage
+from animarium.ros.graph import RELIABLE
+from animarium.ros.viewers.markers import field_marker, line_marker
+
+INTERVAL = 0.25
+"""Wall seconds."""
+LIFETIME = 5
+"""Simulated seconds, after which the text of a dead or removed agent goes."""
+LINE_HEIGHT = 0.045
+LOWEST = 0.3
+MAX_LINES = 24
+
+
+class InnerMarkers:
+    """One namespace per agent and view, so that rviz can hide each."""
+
+    def __init__(self, node: Node, agent: str) -> None:
+        self._agent, self._role = agent, node.get_name()
+        self._publisher = node.create_publisher(MarkerArray, "/world/inner_state", RELIABLE)
+        self._due = 0.0
+        self._line_names: set[str] = set()
+
+    def offer(self, stamp: Time, stage: Stage[Any]) -> None:
+        if (now := time.monotonic()) < self._due:
+            return
+        self._due = now + INTERVAL
+        if not self._publisher.get_subscription_count():
+            return
+        markers, height = [], LOWEST
+        for view in reversed(stage.views):
+            values = stage.view(view).columns()
+            if values and all(map(str.isdecimal, values)):  # a map, which its stage draws
+                continue
+            active = [(name, value) for name, value in values.items() if value]
+            lines = [view.upper(), *(f"{name} {value:.2f}" for name, value in active[:MAX_LINES])]
+            namespace = f"{self._agent}/{self._role}/{view}"
+            marker = Marker(ns=namespace, type=Marker.TEXT_VIEW_FACING, text="\n".join(lines))
+            marker.header.stamp, marker.header.frame_id = stamp, f"{self._agent}/base_link"
+            marker.frame_locked, marker.lifetime.sec, marker.scale.z = True, LIFETIME, LINE_HEIGHT
+            marker.color.r = marker.color.g = marker.color.b = marker.color.a = 1.0
+            marker.pose.position.z = height + LINE_HEIGHT * len(lines) / 2
+            height += LINE_HEIGHT * (len(lines) + 1)
+            markers.append(marker)
+        self._publisher.publish(MarkerArray(markers=[*markers, *self._drawings(stamp, stage)]))
+
+    def _drawings(self, stamp: Time, stage: Stage[Any]) -> list[Any]:
+        namespace, frame, shapes = (
+            f"{self._agent}/{self._role}",
+            f"{self._agent}/base_link",
+            stage.fields(),
+        )
+        lines = [shape for shape in shapes if isinstance(shape, Line)]
+        self._line_names.update(line.name for line in lines)
+        drawings = [
+            field_marker(namespace, frame, [s for s in shapes if isinstance(s, Sector)], 0.02, 0.9)
+        ]
+        for name in sorted(self._line_names):
+            named = [line for line in lines if line.name == name]
+            drawings.append(line_marker(f"{namespace}/lines/{name}", frame, named))
+        for drawing in drawings:
+            drawing.header.stamp, drawing.lifetime.sec = stamp, LIFETIME
+            drawing.action = Marker.ADD if drawing.points else Marker.DELETE
+        return drawings

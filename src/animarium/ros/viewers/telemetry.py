@@ -1,0 +1,94 @@
+"""What `/world` publishes for viewers. What nobody reads is not built."""
+
+import time
+from collections.abc import Sequence
+
+from builtin_interfaces.msg import Time
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from rosgraph_msgs.msg import Clock
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
+
+from animarium.msg import Event as EventMessage
+from animarium.ros.graph import LATCHED, RELIABLE
+from animarium.ros.loop.transport import RosTransport
+from animarium.ros.viewers.cell_topics import SceneTopics
+from animarium.ros.viewers.frames import Frames
+from animarium.ros.viewers.lab_topics import LabTopics
+from animarium.ros.viewers.markers import Markers
+from animarium.runtime.session import Session
+from animarium.runtime.simulation import Observer, Simulation
+from animarium.world.world import Event, World
+
+INTERVALS = {"clock": 0.005, "tf": 0.02, "markers": 0.2, "scene": 0.1, "repeat": 0.1}
+"""Wall seconds. While time stands still the last state is repeated, for viewers that join late."""
+DEEP = QoSProfile(depth=100)
+
+
+class Telemetry(Observer):
+    def __init__(
+        self, node: Node, transport: RosTransport, session: Session, recorded: bool
+    ) -> None:
+        self._transport, self._session, self._recorded = transport, session, recorded
+        self._lab = LabTopics(node)
+        self._clock = node.create_publisher(Clock, "/clock", RELIABLE)
+        self._tf = node.create_publisher(TFMessage, "/tf", DEEP)
+        self._tf_static = node.create_publisher(TFMessage, "/tf_static", LATCHED)
+        self._markers = node.create_publisher(MarkerArray, "/world/markers", RELIABLE)
+        self._events = node.create_publisher(EventMessage, "/world/events", DEEP)
+        self._scene = SceneTopics(node)
+        self._drawing = Markers()
+        self._frames: dict[str, Frames] = {}
+        self._moment: tuple[int, int] | None = None
+        self._due = dict.fromkeys(INTERVALS, 0.0)
+
+    def _is_due(self, what: str, now: float) -> bool:
+        due = now >= self._due[what]
+        if due:
+            self._due[what] = now + INTERVALS[what]
+        return due
+
+    def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
+        world, now, stamps = simulation.world, time.monotonic(), self._transport.stamps
+        moved = self._moment != (simulation.episode, world.tick)
+        if not (moved or events or self._is_due("repeat", now)):
+            return
+        self._moment, self._transport.shown_tick = (simulation.episode, world.tick), world.tick
+        self._due["repeat"] = now + INTERVALS["repeat"]
+        stamp = stamps.message(world.tick)
+        # A recording is paced by simulated time, however fast the run.
+        row = self._recorded and moved and simulation.on_row
+        second = row and world.tick % world.settings.rate == 0
+        if self._is_due("clock", now) or row:
+            self._clock.publish(Clock(clock=stamp))
+        for tick, agent, event, detail in events:
+            message = EventMessage(agent=agent, event=event, detail=detail)
+            message.header.stamp = stamps.message(tick)
+            self._events.publish(message)
+        self._follow_roster(stamp, world)
+        self._lab.offer(self._session, row)
+        if simulation.on_row and moved:
+            self._drawing.follow(world)
+        if simulation.on_row or not moved:
+            for name, frames in self._frames.items():
+                odometry = self._transport.agents[name].odometry
+                if odometry.get_subscription_count():
+                    odometry.publish(frames.odometry(stamp, world))
+        if (self._is_due("tf", now) or row) and self._tf.get_subscription_count():
+            moving = [each for f in self._frames.values() for each in f.moving(stamp, world)]
+            self._tf.publish(TFMessage(transforms=moving))
+        if self._is_due("scene", now) or second:
+            self._scene.publish(stamp, world)
+        if (self._is_due("markers", now) or second) and self._markers.get_subscription_count():
+            self._markers.publish(self._drawing.message(stamp, world))
+
+    def _follow_roster(self, stamp: Time, world: World) -> None:
+        if [frames.body for frames in self._frames.values()] == list(world.bodies.values()):
+            return
+        old, self._frames = self._frames, {}
+        for name, body in world.bodies.items():
+            kept = name in old and old[name].body is body
+            self._frames[name] = old[name] if kept else Frames(body, old.get(name))
+        fixed = [each for frames in self._frames.values() for each in frames.fixed(stamp)]
+        self._tf_static.publish(TFMessage(transforms=fixed))

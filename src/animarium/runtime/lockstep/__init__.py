@@ -1,0 +1,1 @@
+"""This package decides when each stage fires, and which samples it reads."""

@@ -1,0 +1,82 @@
+"""The `direct` transport: plain calls, and no ROS."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from animarium.core.errors import InputError, RunError
+from animarium.core.signals import Signal
+from animarium.core.state import State
+from animarium.runtime.lockstep.runner import StageRunner
+from animarium.runtime.lockstep.transport import Change, Link, Samples
+
+
+class DirectTransport:
+    def __init__(self) -> None:
+        self._links: dict[str, Link] = {}
+        self._changes: list[Change] = []
+        self.runners: dict[str, dict[str, StageRunner]] = {}
+        """By agent and role."""
+
+    def begin(self, links: Sequence[Link], physics_rate: int) -> None:
+        self.remove(list(self._links))
+        self.add(links)
+
+    def add(self, links: Sequence[Link]) -> None:
+        for link in links:
+            name = link.body.name
+            for stage in link.wiring.stages:
+                if stage.external and stage.inputs:
+                    raise InputError(f"agents.{name}.{stage.role}: lockstep needs a ROS transport")
+            stages = link.wiring.own_stages
+            self.runners[name] = {node.role: StageRunner(node, link.spec) for node in stages}
+            self._links[name] = link
+
+    def remove(self, agents: Sequence[str]) -> None:
+        for name in agents:
+            self._links.pop(name, None)
+            self.runners.pop(name, None)
+
+    def exchange(self, tick: int, samples: Samples) -> Samples:
+        commands = {}
+        for name, sensed in samples.items():
+            self.fire(name, tick, sensed, self.runners[name].values())
+            if (due := self._links[name].inbox.due(tick)) is None:
+                raise RunError(f"the stages of {name} lack an input at tick {tick}")
+            commands[name] = due
+        return commands
+
+    def fire(
+        self, name: str, tick: int, sensed: Mapping[str, Signal], runners: Iterable[StageRunner]
+    ) -> None:
+        """Deliver an agent's samples, and fire those of these stages that are due."""
+        inboxes = [runner.inbox for runner in self.runners[name].values()]
+        for topic, signal in sensed.items():
+            for inbox in inboxes:
+                inbox.put(topic, tick, signal)
+        inboxes.append(self._links[name].inbox)
+        for runner in runners:
+            if runner.next_tick == tick and (fired := runner.fire()):
+                for topic, signal in fired[1].items():
+                    for inbox in inboxes:
+                        inbox.put(topic, tick, signal)
+
+    def save(self) -> dict[str, dict[str, State]]:
+        return {
+            name: {role: runner.save() for role, runner in runners.items()}
+            for name, runners in self.runners.items()
+        }
+
+    def inspect(self, agent: str) -> dict[str, State]:
+        return {role: runner.inspect() for role, runner in self.runners[agent].items()}
+
+    def configure(self, change: Change) -> None:
+        stage = self.runners[change.agent][change.role].stage
+        stage.settings = stage.settings.changed(**change.values)
+        self._changes.append(change)
+
+    def take_changes(self) -> list[Change]:
+        changes, self._changes = self._changes, []
+        return changes
+
+    def idle(self, seconds: float) -> None:
+        time.sleep(seconds)

@@ -1,0 +1,119 @@
+"""Firing one stage on its period. Every transport does it through this class."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from animarium.control.external import ExternalControllerSettings
+from animarium.core import registry
+from animarium.core.errors import StageError
+from animarium.core.seeds import stream
+from animarium.core.shapes import as_line
+from animarium.core.signals import Signal
+from animarium.core.stage import Stage
+from animarium.core.state import State
+from animarium.runtime.lockstep.inbox import Inbox
+from animarium.runtime.lockstep.wiring import TICK, NodeDescription
+from animarium.scenario.agents import AgentSettings
+
+
+@dataclass(frozen=True)
+class StageSpec:
+    """All that it takes to create an agent's stages, in any process."""
+
+    agent: AgentSettings
+    seed: int
+    physics_rate: int
+    born: int
+    tick: int
+    """The next that the world will sense."""
+    saved: State | None = None
+    """Each role's state, and under `samples` the latest of every topic."""
+
+    @property
+    def samples(self) -> State | None:
+        return self.saved.get("samples") if self.saved else None
+
+
+class StageRunner:
+    def __init__(self, node: NodeDescription, spec: StageSpec) -> None:
+        self.node = node
+        self.next_tick = spec.tick + (spec.born - spec.tick) % node.period
+        self._rate = spec.physics_rate
+        self._commands: dict[str, tuple[int, Signal]] = {}
+        controller = spec.agent.controller
+        seconds = controller.watchdog if isinstance(controller, ExternalControllerSettings) else 0
+        self.watchdog = max(1, round(seconds * self._rate))
+        """In ticks."""
+        settings = spec.agent.stage(node.role)
+        self._random = stream(spec.seed, node.agent, node.role)
+        try:
+            self.inbox = Inbox(node.inputs, spec.born, spec.samples)
+            create = registry.find(node.role, settings.type)
+            self.stage: Stage[Any] = create(settings, spec.agent.anatomy, self._random)
+            if spec.saved:
+                saved, generator = spec.saved[node.role], self._random.bit_generator
+                self.stage.restore(saved["own"])
+                generator.state = saved.get("random", generator.state)
+        except (Exception, SystemExit) as error:
+            raise StageError(node.name, error) from error
+
+    def hold(self, topic: str, command: Signal) -> None:
+        """Take an external node's command, to be used until the watchdog runs out."""
+        self._commands[topic] = self.next_tick + self.watchdog, command
+
+    def fire(self) -> tuple[int, Mapping[str, Signal]] | None:
+        """Step the stage if its inputs have arrived, and return the tick and its outputs."""
+        tick = self.next_tick
+        inputs = self.inbox.due(tick)
+        if inputs is None:
+            return None
+        inputs.pop(TICK, None)
+        for topic, (expiry, command) in self._commands.items():
+            if tick < expiry:
+                inputs[topic] = command
+        outputs = self.step(tick / self._rate, inputs)
+        for topic, signal in outputs.items():
+            self.inbox.put(topic, tick, signal)  # so that a save holds what is still in flight
+        self.next_tick += self.node.period
+        return tick, outputs
+
+    def step(self, time: float, inputs: Mapping[str, Signal]) -> Mapping[str, Signal]:
+        try:
+            outputs = self.stage.step(time, inputs)
+        except (Exception, SystemExit) as error:
+            raise StageError(self.node.name, error) from error
+        self._check(outputs)
+        return outputs
+
+    def _check(self, outputs: object) -> None:
+        declared = self.node.outputs
+        found = {t: type(s) for t, s in outputs.items()} if isinstance(outputs, Mapping) else {}
+        if found != declared:
+            wanted, got = (
+                ", ".join(f"{topic}: {kind.__name__}" for topic, kind in topics.items())
+                for topics in (declared, found)
+            )
+            raise StageError(f"{self.node.name} failed: step returned {{{got}}}, not {{{wanted}}}")
+
+    def inspect(self) -> State:
+        """Its views, and what it draws as lines in the body's frame. A fault here ends no run."""
+        try:
+            views = {name: self.stage.view(name).columns() for name in self.stage.views}
+            lines = [as_line(shape) for shape in self.stage.fields()]
+            return {
+                "views": views,
+                "lines": [[np.array(line.points).tolist(), line.colour] for line in lines],
+            }
+        except Exception as error:
+            return {"views": {f"{type(error).__name__}: {error}": {}}, "lines": []}
+
+    def save(self) -> State:
+        try:
+            own = self.stage.save()
+        except Exception as error:
+            raise StageError(self.node.name, error) from error
+        random = self._random.bit_generator.state
+        return {"own": own, "random": random, "samples": self.inbox.save()}

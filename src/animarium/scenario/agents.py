@@ -1,0 +1,140 @@
+"""One entry of a scenario's `agents`."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from animarium.core import limits, registry
+from animarium.core.errors import brief
+from animarium.core.settings import Coordinate, Fraction, Name, Origin, Settings
+from animarium.core.stage import Anatomy, PartSettings, Topics
+from animarium.scenario.body_file import BodyFile
+
+STAGES = ("perception", "controller", "servo")
+Pose = tuple[Coordinate, Coordinate, Coordinate] | Literal["random"]
+"""x, y and yaw."""
+_BASIC_EQUIPMENT = {
+    "sensors": {"proximity": {"type": "proximity"}},
+    "perception": {"type": "flat"},
+    "servo": {"type": "wheels"},
+}
+
+
+def _part(role: str) -> BeforeValidator:
+    """Validate a part with the settings of the class that its `type` names."""
+
+    def validate(data: Any, info: ValidationInfo) -> Any:
+        if isinstance(data, PartSettings):
+            return data
+        if not isinstance(data, dict) or "type" not in data:
+            accepted = ", ".join(registry.names(role))
+            raise ValueError(f"found {brief(data)}; needs a `type`, one of: {accepted}")
+        part = registry.admit(role, data["type"], Origin.of(info))
+        return part.Settings.model_validate(data, context=info.context)
+
+    return BeforeValidator(validate)
+
+
+def _over_default(default: Any, given: Any, rate: Any) -> Any:
+    """A part as given, completed by its default unless it is of another type."""
+    if not isinstance(given, dict):
+        return given
+    same = isinstance(default, dict) and given.get("type", default["type"]) == default["type"]
+    return {"rate": rate, **(default if same else {}), **given}
+
+
+class AgentSettings(Settings):
+    name: Name
+    label: str = Field(default="", max_length=1000)
+    count: int | None = Field(default=None, ge=0, le=limits.AGENTS)
+    """Makes a group, NAME_0 onwards."""
+    body: BodyFile
+    pose: Pose = "random"
+    colour: tuple[Fraction, Fraction, Fraction] | None = None
+    """Of its trail."""
+    trace: bool = True
+    """Write what it senses and commands to signals/NAME.csv."""
+    controller: Annotated[SerializeAsAny[PartSettings], _part("controller")]
+    sensors: dict[Name, Annotated[SerializeAsAny[PartSettings], _part("sensor")] | None]
+    """A default sensor is removed by null."""
+    perception: Annotated[SerializeAsAny[PartSettings], _part("perception")]
+    servo: Annotated[SerializeAsAny[PartSettings], _part("servo")]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _equip(cls, data: Any, info: ValidationInfo) -> Any:
+        """Fill in the sensors and stages that the controller asks for."""
+        if not isinstance(data, dict) or not isinstance(controller := data.get("controller"), dict):
+            return data
+        try:
+            chosen = registry.admit("controller", controller.get("type"), Origin.of(info))
+            settings = chosen.Settings.model_validate(controller, context=info.context)
+        except ValueError:
+            return data  # the field's own check reports it, with its place
+        equipment, rate = _BASIC_EQUIPMENT | dict(chosen.equip(settings)), settings.rate
+        filled = {"controller": settings} | {
+            role: _over_default(equipment[role], data.get(role, {}), rate)
+            for role in ("perception", "servo")
+        }
+        if isinstance(sensors := data.get("sensors", {}), dict):
+            defaults: Any = equipment["sensors"]
+            filled["sensors"] = {
+                name: _over_default(defaults.get(name), sensors.get(name, {}), rate)
+                for name in defaults | sensors
+            }
+        return data | filled
+
+    @field_validator("name")
+    @classmethod
+    def _not_reserved(cls, name: str) -> str:
+        if name == "world":
+            raise ValueError("'world' is reserved; choose another name")
+        if "__" in name:
+            raise ValueError(f"found '{name}'; ROS does not allow two underscores in a row")
+        return name
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.count is not None and self.count > 1 and self.pose != "random":
+            raise ValueError("a group cannot share one pose; leave out `pose` to scatter it")
+        return self
+
+    def members(self) -> Iterator["AgentSettings"]:
+        """Itself, or each member of its group."""
+        if self.count is None:
+            yield self
+        for index in range(self.count or 0):
+            yield self.model_copy(update={"name": f"{self.name}_{index}", "count": None})
+
+    def stage(self, role: str) -> PartSettings:
+        settings: PartSettings = getattr(self, role)
+        return settings
+
+    @property
+    def fitted_sensors(self) -> Mapping[str, PartSettings]:
+        """By topic. Every body reports its joints, as often as its servo runs."""
+        fitted = {f"sensors/{name}": sensor for name, sensor in self.sensors.items() if sensor}
+        return fitted | {"joint_states": PartSettings(type="joints", rate=self.servo.rate)}
+
+    @property
+    def anatomy(self) -> Anatomy:
+        senses: Topics = {
+            topic: registry.find("sensor", sensor.type).signal
+            for topic, sensor in self.fitted_sensors.items()
+        }
+        sensors = {name: sensor for name, sensor in self.sensors.items() if sensor}
+        return Anatomy(self.name, self.body.robot, sensors, senses)
+
+    @property
+    def own_types(self) -> frozenset[str]:
+        """The `module:Class` types among its parts."""
+        parts = (*map(self.stage, STAGES), *self.fitted_sensors.values())
+        return frozenset(part.type for part in parts if ":" in part.type)

@@ -1,0 +1,81 @@
+"""The scenario: one document that says everything about a run."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from animarium.core import limits
+from animarium.core.errors import InputError, unknown
+from animarium.core.settings import Settings
+from animarium.scenario.agents import AgentSettings
+from animarium.scenario.evolution import EvolutionSettings
+from animarium.scenario.world import WorldSettings
+
+
+class Scenario(Settings):
+    format: Literal[1] = 1
+    label: str = Field(default="", max_length=1000)
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    duration: float = Field(default=120.0, gt=0, le=1e9)
+    """Simulated seconds."""
+    world: WorldSettings = WorldSettings.model_validate({})
+    agents: tuple[AgentSettings, ...] = ()
+    evolution: EvolutionSettings = EvolutionSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_champion(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "evolved" in data:
+            raise ValueError(
+                "this is a champion, not a scenario. Give it to an agent, as in `animarium run "
+                "forager --set agents.khepera.controller.genome=champion.json`"
+            )
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _centre_first_agent(cls, data: Any) -> Any:
+        agents = data.get("agents") if isinstance(data, dict) else None
+        if isinstance(agents, list) and agents and isinstance(agents[0], dict):
+            lone = agents[0].get("count") is None
+            first = {"pose": [0, 0, 0] if lone else "random"} | agents[0]
+            return data | {"agents": [first, *agents[1:]]}
+        return data
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.agents and self.world.cells is not None:
+            raise ValueError("agents: a field of cells holds none")
+        check_roster(self.agents)
+        return self
+
+    def members(self) -> list[AgentSettings]:
+        """Every agent, with groups spelt out."""
+        return [member for agent in self.agents for member in agent.members()]
+
+    def member(self, name: str | None) -> AgentSettings:
+        """The agent of that name, or with none the first."""
+        agents = {agent.name: agent for agent in self.members()}
+        if not agents:
+            raise InputError("the scenario has no agent")
+        if name is not None and name not in agents:
+            raise InputError(unknown("agent", name, agents))
+        return agents[name or next(iter(agents))]
+
+    @property
+    def own_types(self) -> frozenset[str]:
+        return frozenset().union(*(agent.own_types for agent in self.agents))
+
+
+def check_roster(agents: Iterable[AgentSettings]) -> None:
+    """Raise ValueError unless these agents can share a world."""
+    names: Counter[str] = Counter()
+    for agent in agents:
+        names.update(member.name for member in agent.members())
+        if len(names) > limits.AGENTS:
+            raise ValueError(f"agents: more than the limit of {limits.AGENTS}")
+    for name, uses in names.items():
+        if uses > 1:
+            raise ValueError(f"agents: the name '{name}' is used {uses} times")

@@ -1,0 +1,1 @@
+"""This package draws the films of `animarium render`."""

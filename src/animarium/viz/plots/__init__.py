@@ -1,0 +1,1 @@
+"""This package draws the figures of `animarium plot`."""

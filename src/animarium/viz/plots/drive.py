@@ -1,0 +1,25 @@
+"""What a brain did on a robot. There is no true pose to draw."""
+
+from pathlib import Path
+from typing import Any
+
+from animarium.core.state import explaining_damage
+from animarium.viz.plots.figures import label, new_figure, plain, save_figure
+from animarium.viz.recorded import read_rows
+
+
+def plot_drive(folder: Path, summary: dict[str, Any]) -> list[Path]:
+    times: dict[str, list[float]] = {}
+    with explaining_damage(path := folder / "events.csv"):
+        for row in read_rows(path):
+            detail = row["detail"] * (row["event"] in ("ate", "behaviour"))  # others' never repeat
+            times.setdefault(f"{row['event']} {detail}", []).append(float(row["time"]))
+        end, (agent,) = float(summary["wall_seconds"]), summary["driven"]
+    figure = new_figure(9, 1.5 + 0.3 * len(times))
+    axes = figure.subplots()
+    for row_number, moments in enumerate(times.values()):
+        axes.vlines(moments, row_number - 0.4, row_number + 0.4, "0.25")
+    axes.set_yticks(range(len(times)), list(map(plain, times)))
+    axes.set_xlim(-0.01 * end, max(end, 1))
+    label(axes, "time (s)", "", f"The events of {agent}")
+    return save_figure(figure, folder / "run")

@@ -1,0 +1,83 @@
+"""Figures of evolutions: fitness over generations, the champion's network, replicates."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from animarium.core.documents import parse_json, read_text
+from animarium.core.state import explaining_damage
+from animarium.viz.plots.figures import confidence, label, new_figure, plain, save_figure
+from animarium.viz.plots.network import draw_network
+from animarium.viz.recorded import Columns, as_columns, read_rows, read_summary
+
+VECTOR_AND_PREVIEW = ("svg", "png")
+
+
+def read_history(folder: Path) -> Columns:
+    with explaining_damage(path := folder / "history.csv"):
+        return as_columns(read_rows(path), ("generation", "best", "mean"))
+
+
+def plot_evolution(folder: Path) -> list[Path]:
+    history, figure = read_history(folder), new_figure(7, 4)
+    axes = figure.subplots()
+    for name in ("best", "mean"):
+        axes.plot(history["generation"], history[name], label=name)
+    axes.legend(frameon=False)
+    axes.locator_params("x", integer=True)
+    label(axes, "generation", "fitness", f"Seed {read_summary(folder).get('seed')}")
+    paths = save_figure(figure, folder / "fitness", VECTOR_AND_PREVIEW)
+    champion = folder / "champion.json"
+    if champion.is_file() and "network" in parse_json(read_text(champion), str(champion)):
+        figure = new_figure(9, 6.5)
+        draw_network(figure.subplots(), champion)
+        paths += save_figure(figure, folder / "network", VECTOR_AND_PREVIEW)
+    return paths
+
+
+def draw_histories(axes: Axes, groups: Mapping[str, Sequence[Columns]], column: str) -> None:
+    """Per group, the mean over its runs with a 95% confidence band."""
+    for number, (name, histories) in enumerate(groups.items()):
+        length = min(len(history[column]) for history in histories)
+        mean, margin = confidence([history[column][:length] for history in histories])
+        axes.plot(mean, color=f"C{number}", label=plain(name))
+        axes.fill_between(
+            range(length), mean - margin, mean + margin, color=f"C{number}", alpha=0.2, lw=0
+        )
+    axes.locator_params("x", integer=True)
+    label(axes, "generation", f"{column} fitness")
+    if len(groups) > 1:
+        axes.legend(frameon=False, fontsize="small")
+
+
+def draw_scores(axes: Axes, groups: Mapping[str, Sequence[float]], what: str) -> None:
+    """Every run as a dot, beside the mean with its 95% confidence interval."""
+    for number, scores in enumerate(groups.values()):
+        spread = np.linspace(-0.25, -0.05, len(scores))
+        axes.scatter(number + spread, scores, 14, f"C{number}", alpha=0.6, lw=0)
+        axes.errorbar(number + 0.1, *confidence(scores), fmt="o", color=f"C{number}", capsize=4)
+    names = [plain(name.replace(", ", "\n")) for name in groups]
+    axes.set_xticks(range(len(groups)), names, rotation=30 * (len(groups) > 4), fontsize="small")
+    axes.set_xlim(-0.6, len(groups) - 0.4)
+    label(axes, "", what)
+
+
+def plot_batch(folder: Path) -> list[Path]:
+    summary, histories, scores = read_summary(folder), defaultdict(list), defaultdict(list)
+    with explaining_damage(path := folder / "results.csv"):
+        for row in read_rows(path):
+            swept = [f"{key.rpartition('.')[2]}={row[key]}" for key in summary["sweep"]]
+            name = ", ".join(swept) or "all runs"
+            histories[name].append(read_history(folder / row["folder"]))
+            scores[name].append(float(row.get("fitness") or 0))
+        seeds = f"seeds {summary['seeds'][0]} to {summary['seeds'][-1]}"
+        caption = f"Means with 95% confidence intervals. Animarium {summary['version']}, {seeds}."
+    figure = new_figure(11, 4.4)
+    left, right = figure.subplots(1, 2, width_ratios=(3, 2))
+    draw_histories(left, histories, "best")
+    draw_scores(right, scores, "champion's fitness on unseen layouts")
+    figure.supxlabel(plain(caption), fontsize="small")
+    return save_figure(figure, folder / "results", VECTOR_AND_PREVIEW)

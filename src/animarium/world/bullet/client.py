@@ -1,0 +1,79 @@
+"""A quiet PyBullet connection."""
+
+import ctypes
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from animarium.core.errors import InputError
+from animarium.robot.description import Robot, Transform
+from animarium.world.bullet.urdf import prepared
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """PyBullet prints from C, past `sys.stdout`."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    originals = {stream: os.dup(stream) for stream in (1, 2)}
+    with Path(os.devnull).open("w") as nowhere:
+        try:
+            for stream in originals:
+                os.dup2(nowhere.fileno(), stream)
+            yield
+        finally:
+            ctypes.CDLL(None).fflush(None)
+            for stream, original in originals.items():
+                os.dup2(original, stream)
+                os.close(original)
+
+
+with _silenced():
+    import pybullet as pybullet
+
+
+def as_transform(position: Any, orientation: Any) -> Transform:
+    transform = np.eye(4)
+    transform[:3, :3] = np.reshape(pybullet.getMatrixFromQuaternion(orientation), (3, 3))
+    transform[:3, 3] = position
+    return transform
+
+
+class BulletClient:
+    """Calls PyBullet's functions on a connection of its own."""
+
+    def __init__(self) -> None:
+        self._id = pybullet.connect(pybullet.DIRECT)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        function = partial(getattr(pybullet, name), physicsClientId=self._id)
+        setattr(self, name, function)
+        return function
+
+    def load(
+        self,
+        robot: Robot,
+        position: Any,
+        orientation: Any,
+        visible: bool = False,
+        meshes: bool = False,
+    ) -> int:
+        """Load a body with its root link's frame at the given place."""
+        flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
+        with tempfile.NamedTemporaryFile(suffix=".urdf") as file, _silenced():
+            file.write(prepared(robot, visible, meshes))
+            file.flush()
+            try:
+                options = {"flags": flags, "useFixedBase": robot.anchored}
+                return int(self.loadURDF(file.name, position, orientation, **options))
+            except pybullet.error:
+                raise InputError(
+                    "PyBullet cannot load this URDF; check its <inertial> and <limit> elements"
+                ) from None

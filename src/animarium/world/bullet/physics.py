@@ -1,0 +1,199 @@
+"""Rigid-body physics in PyBullet."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animarium.core.signals import JointState
+from animarium.core.state import State
+from animarium.robot.description import Robot
+from animarium.scenario.world import GRAVITY, Obstacle, WorldSettings
+from animarium.world.bullet.body import BulletBody
+from animarium.world.bullet.client import BulletClient, pybullet
+from animarium.world.bullet.grips import BulletGrips
+from animarium.world.bullet.objects import BulletObjects
+from animarium.world.geometry import COS, Floats, make_pose
+from animarium.world.physics import Contact, Placement
+from animarium.world.terrain import Heightfield
+from animarium.world.walls import walls
+
+SOLVER_ITERATIONS = 20
+RAY_LEAD = 0.005
+"""Rays start this far inside the body, since one that starts inside a wall would miss it."""
+SKIN = 0.001
+"""Metres within which two surfaces touch."""
+GROUND, WALL, NOTHING = "ground", "wall", -1
+
+
+class Hits(NamedTuple):
+    """Per ray: the id of what it met or NOTHING, how far along, and that surface's normal."""
+
+    ids: NDArray[np.int64]
+    fractions: Floats
+    normals: Floats
+
+
+class Touch(NamedTuple):
+    link: str
+    other: str
+    force: float
+    """Along the normal, in newtons."""
+    point: tuple[float, float, float]
+
+
+class BulletPhysics:
+    def __init__(self, settings: WorldSettings) -> None:
+        self._bullet = bullet = BulletClient()
+        bullet.setGravity(0, 0, -GRAVITY)
+        bullet.setPhysicsEngineParameter(
+            fixedTimeStep=1 / settings.rate,
+            numSolverIterations=SOLVER_ITERATIONS,
+            deterministicOverlappingPairs=1,
+            enableFileCaching=0,
+        )
+        self.bodies: dict[str, BulletBody] = {}
+        self._obstacles: dict[str, int] = {}
+        ground = bullet.createMultiBody(0, bullet.createCollisionShape(pybullet.GEOM_PLANE))
+        bullet.changeDynamics(ground, -1, lateralFriction=1)
+        self._grounds = {ground}
+        self.names = {ground: GROUND}
+        """By PyBullet's id."""
+        self.wall_shades = {self._add_box(WALL, wall): wall.shade for wall in walls(settings)}
+        self.objects = BulletObjects(bullet, self.names)
+        self.grips = BulletGrips(bullet, self.bodies, self.objects)
+
+    def _add_box(self, name: str, box: Obstacle) -> int:
+        half = [side / 2 for side in box.size]
+        shape = self._bullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half)
+        box_id = int(self._bullet.createMultiBody(0, shape, basePosition=box.centre))
+        self.names[box_id] = name
+        return box_id
+
+    def add_heightfield(self, field: Heightfield) -> None:
+        """It counts as ground."""
+        (rows, columns), heights = field.heights.shape, field.heights
+        shape = self._bullet.createCollisionShape(
+            pybullet.GEOM_HEIGHTFIELD,
+            meshScale=(field.length / (rows - 1), field.width / (columns - 1), 1),
+            heightfieldData=heights.T.ravel().tolist(),
+            numHeightfieldRows=rows,
+            numHeightfieldColumns=columns,
+        )
+        centre = field.x, field.y, (heights.min() + heights.max()) / 2  # as PyBullet centres it
+        ground = self._bullet.createMultiBody(0, shape, basePosition=centre)
+        self._bullet.changeDynamics(ground, -1, lateralFriction=1)
+        self.names[ground] = GROUND
+        self._grounds.add(ground)
+
+    def set_obstacles(self, obstacles: Mapping[str, Obstacle]) -> None:
+        for name in [name for name in self._obstacles if name not in obstacles]:
+            self._discard(self._obstacles.pop(name))
+        for name, box in obstacles.items():
+            if name not in self._obstacles:
+                self._obstacles[name] = self._add_box(name, box)
+
+    def _discard(self, body_id: int) -> None:
+        self.grips.forget(self.names.pop(body_id))
+        self._bullet.removeBody(body_id)
+
+    def add(self, name: str, robot: Robot, pose: Floats) -> None:
+        self.bodies[name] = body = BulletBody(self._bullet, name, robot, pose)
+        self.names[body.id] = name
+
+    def remove(self, name: str) -> None:
+        self._discard(self.bodies.pop(name).id)
+
+    def command(self, name: str, joints: JointState) -> None:
+        self.bodies[name].command(joints)
+
+    def advance(self, steps: int) -> set[Contact]:
+        bullet, grounds = self._bullet, self._grounds
+        driven = [body for body in self.bodies.values() if body.torques or body.wrench]
+        # Objects rest on many points, which are slow to list.
+        queries = [(body.id,) for body in self.bodies.values()] if self.objects.ids else [()]
+        touching = set()
+        for _ in range(steps):
+            for body in driven:
+                body.apply_forces()
+            bullet.stepSimulation()
+            for query in queries:
+                for point in bullet.getContactPoints(*query):
+                    if point[9] > 0 and grounds.isdisjoint(point[1:3]):  # 9 is the normal force
+                        touching.add((self.names[point[1]], self.names[point[2]]))
+        both_ways = touching | {(second, first) for first, second in touching}
+        return {contact for contact in both_ways if contact[0] in self.bodies}
+
+    def touches(self, name: str) -> list[Touch]:
+        """Every point at which a body touched something in the last step, the ground included."""
+        body = self.bodies[name]
+        return [
+            Touch(body.link_names[point[3]], self.names[point[2]], point[9], point[5])
+            for point in self._bullet.getContactPoints(body.id)
+            if point[8] <= SKIN and point[2] in self.names
+        ]
+
+    def placement(self, name: str) -> Placement:
+        return self.bodies[name].placement()
+
+    def pose(self, name: str) -> Floats:
+        (x, y, _), (qx, qy, qz, qw) = self.placement(name)
+        return make_pose(x, y, math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy**2 + qz**2)))
+
+    def velocity(self, name: str) -> tuple[float, float, float]:
+        (x, y, _), (_, _, turn) = self._bullet.getBaseVelocity(self.bodies[name].id)
+        cos, sin = self.pose(name)[COS:].tolist()
+        return x * cos + y * sin, y * cos - x * sin, turn
+
+    def joints(self, name: str) -> JointState:
+        return self.bodies[name].joints()
+
+    def trace(self, name: str, origin: Floats, rays: Floats) -> Hits:
+        """Follow rays, as long as their vectors in the map, through the body `name` itself."""
+        own, count = self.bodies[name].id, len(rays)
+        hits = Hits(np.full(count, NOTHING), np.zeros(count), np.zeros((count, 3)))
+        pending = np.arange(count)
+        while len(pending):
+            done = hits.fractions[pending]
+            starts, ends = origin + rays[pending] * done[:, None], origin + rays[pending]
+            found = self._bullet.rayTestBatch(starts.tolist(), ends.tolist())
+            ids, _, fractions, _, normals = zip(*found, strict=True)
+            hits.ids[pending], hits.normals[pending] = ids, normals
+            hits.fractions[pending] = done + (1 - done) * fractions
+            pending = pending[hits.ids[pending] == own]
+            hits.ids[pending] = NOTHING
+            hits.fractions[pending] += RAY_LEAD / np.linalg.norm(rays[pending], axis=1)
+            pending = pending[hits.fractions[pending] < 1]
+        return hits
+
+    def cast(self, name: str, z: float, directions: Floats, reach: float) -> NDArray[np.float32]:
+        body = self.bodies[name]
+        position, orientation = self.placement(name)
+        rotation = np.reshape(self._bullet.getMatrixFromQuaternion(orientation), (3, 3))
+        origin, rays = position + z * rotation[:, 2], directions @ rotation[:, :2].T
+        ranges = np.full(len(rays), np.inf, np.float32)
+        starts = dict.fromkeys(range(len(rays)), body.robot.radius - RAY_LEAD)
+        while starts:
+            chosen, near = rays[list(starts)], np.array(list(starts.values()))[:, None]
+            hits = self._bullet.rayTestBatch(origin + chosen * near, origin + chosen * reach)
+            again = {}
+            for (ray, start), (hit, _, fraction, *_) in zip(starts.items(), hits, strict=True):
+                distance = start + fraction * (reach - start)
+                if hit == body.id and distance + RAY_LEAD < reach:
+                    again[ray] = distance + RAY_LEAD
+                elif hit not in (NOTHING, body.id, *self._grounds):
+                    ranges[ray] = distance
+            starts = again
+        return ranges
+
+    def save(self, name: str) -> State:
+        return self.bodies[name].save() | {"grips": self.grips.save(name)}
+
+    def restore(self, name: str, state: State) -> None:
+        self.bodies[name].restore(state)
+        self.grips.restore(name, state.get("grips", {}))
+
+    def close(self) -> None:
+        self._bullet.disconnect()

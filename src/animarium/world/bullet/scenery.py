@@ -1,0 +1,189 @@
+"""A world posed again in PyBullet, for its software renderer. Nothing is simulated."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+from weakref import finalize
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.spatial import ConvexHull
+from transforms3d.quaternions import mat2quat
+
+from animarium.core.shapes import HILL_COLOUR, Colour, stone
+from animarium.robot.camera import CameraIntrinsics
+from animarium.robot.description import Robot, Transform
+from animarium.scenario.prisms import HEIGHT, Prism
+from animarium.scenario.world import Obstacle, WorldSettings
+from animarium.world.bullet.client import BulletClient, pybullet
+from animarium.world.object_placing import Placed
+from animarium.world.terrain import Heightfield
+from animarium.world.walls import walls
+
+GROUND_COLOUR = (0.93, 0.92, 0.88)
+OFF_STAGE = (0.0, 0.0, -100.0)
+UPRIGHT = (0.0, 0.0, 0.0, 1.0)
+FIELD_OF_VIEW = 40
+PITCH = -42
+BALL_POINTS = 100
+NEAREST, FARTHEST = 0.005, 50.0
+"""Metres that a camera sees."""
+MESH_CELLS = 4000
+"""PyBullet limits the size of a mesh."""
+
+
+def _mesh(prism: Prism) -> dict[str, Any]:
+    outline = Placed(prism, 0, 0, 0).outline
+    triangles = []
+    for a, b in zip(outline.tolist(), np.roll(outline, -1, axis=0).tolist(), strict=True):
+        triangles += [[(*a, 0), (*b, 0), (*b, HEIGHT)], [(*a, 0), (*b, HEIGHT), (*a, HEIGHT)]]
+        triangles += [[(*a, HEIGHT), (*b, HEIGHT), (0, 0, HEIGHT)]]
+    return _flat_shaded(np.array(triangles))
+
+
+def _flat_shaded(triangles: Any) -> dict[str, Any]:
+    """A visual mesh, from rows of three corners that run anticlockwise."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return {
+        "vertices": triangles.reshape(-1, 3).tolist(),
+        "normals": normals.repeat(3, axis=0).tolist(),
+        "indices": list(range(3 * len(triangles))),
+    }
+
+
+def _ball(radius: float) -> dict[str, Any]:
+    """PyBullet's own sphere has several times the faces, and takes as much longer to draw."""
+    turns = np.arange(BALL_POINTS) * np.pi * (3 - np.sqrt(5))
+    heights = np.linspace(-1, 1, BALL_POINTS)
+    rings = np.sqrt(1 - heights**2)
+    points = np.column_stack([rings * np.cos(turns), rings * np.sin(turns), heights])
+    faces = ConvexHull(points).simplices
+    inward = np.linalg.det(points[faces]) < 0
+    faces[inward] = faces[inward, ::-1]
+    return {
+        "vertices": (radius * points).tolist(),
+        "normals": points.tolist(),
+        "indices": faces.ravel().tolist(),
+    }
+
+
+class Scenery:
+    def __init__(
+        self,
+        settings: WorldSettings,
+        obstacles: Iterable[Obstacle],
+        heightfields: Iterable[Heightfield],
+        robots: Mapping[str, Robot],
+        meshed: Collection[str] = (),
+    ) -> None:
+        self._kinds, self._bullet = settings.kinds, BulletClient()
+        self.close = finalize(self, self._bullet.disconnect)
+        """It is also called once nothing refers to this."""
+        length, width = settings.size
+        self._prop(
+            GROUND_COLOUR,
+            (0, 0, -0.01),
+            pybullet.GEOM_BOX,
+            halfExtents=(length / 2, width / 2, 0.01),
+        )
+        for box in (*walls(settings), *obstacles):
+            half = [side / 2 for side in box.size]
+            self._prop(stone(box.shade), box.centre, pybullet.GEOM_BOX, halfExtents=half)
+        for field in heightfields:
+            for triangles in np.array_split(
+                field.triangles(), field.heights.size // MESH_CELLS + 1
+            ):
+                self._prop(
+                    HILL_COLOUR, (0, 0, 0.001), pybullet.GEOM_MESH, **_flat_shaded(triangles)
+                )
+        self._items: dict[str, int] = {}
+        self._objects: dict[tuple[str, Prism], int] = {}
+        self._bodies = {
+            name: self._bullet.load(robot, (0, 0, 0), UPRIGHT, visible=True, meshes=name in meshed)
+            for name, robot in robots.items()
+        }
+        self._projection = np.eye(4)
+
+    def _prop(self, colour: Colour, at: Sequence[float], shape: int, **size: Any) -> int:
+        visual = self._bullet.createVisualShape(shape, rgbaColor=(*colour, 1), **size)
+        return int(self._bullet.createMultiBody(0, -1, visual, at))
+
+    def place_items(self, items: Mapping[str, tuple[str, float, float]]) -> None:
+        for name in self._items.keys() - items.keys():
+            self._bullet.resetBasePositionAndOrientation(self._items[name], OFF_STAGE, UPRIGHT)
+        for name, (kind_name, x, y) in items.items():
+            kind = self._kinds[kind_name]
+            if name not in self._items:
+                shape = pybullet.GEOM_CYLINDER if kind.flat else pybullet.GEOM_MESH
+                size = {"radius": kind.radius, "length": 0.002} if kind.flat else _ball(kind.radius)
+                self._items[name] = self._prop(kind.colour, OFF_STAGE, shape, **size)
+            place = x, y, 0.001 if kind.flat else kind.radius
+            self._bullet.resetBasePositionAndOrientation(self._items[name], place, UPRIGHT)
+
+    def place_objects(self, objects: Mapping[str, Placed]) -> None:
+        bullet = self._bullet
+        for prop in self._objects.values():
+            bullet.resetBasePositionAndOrientation(prop, OFF_STAGE, UPRIGHT)
+        for name, (prism, x, y, yaw) in objects.items():
+            if (name, prism) not in self._objects:
+                grey = prism.shade, prism.shade, prism.shade
+                self._objects[name, prism] = self._prop(
+                    grey, OFF_STAGE, pybullet.GEOM_MESH, **_mesh(prism)
+                )
+            turned = bullet.getQuaternionFromEuler((0, 0, yaw))
+            bullet.resetBasePositionAndOrientation(self._objects[name, prism], (x, y, 0), turned)
+
+    def place_body(self, name: str, root: Transform | None, joints: Mapping[str, float]) -> None:
+        """`root` is None while the agent is not in the world."""
+        bullet, body = self._bullet, self._bodies[name]
+        position = OFF_STAGE if root is None else root[:3, 3]
+        heading = UPRIGHT if root is None else np.roll(mat2quat(root[:3, :3]), -1)
+        centre_of_mass = bullet.multiplyTransforms(
+            position, heading, *bullet.getDynamicsInfo(body, -1)[3:5]
+        )
+        bullet.resetBasePositionAndOrientation(body, *centre_of_mass)
+        for index in range(bullet.getNumJoints(body)):
+            if (joint := bullet.getJointInfo(body, index)[1].decode()) in joints:
+                bullet.resetJointState(body, index, joints[joint])
+
+    def shoot(
+        self, target: Sequence[float], distance: float, size: int, pitch: float = PITCH
+    ) -> Image.Image:
+        """A square picture from the south, looking down at `target`."""
+        view = self._bullet.computeViewMatrixFromYawPitchRoll(target, distance, 0, pitch, 0, 2)
+        lens = self._bullet.computeProjectionMatrixFOV(
+            FIELD_OF_VIEW, 1, distance / 20, distance * 4
+        )
+        self._projection = np.reshape(view, (4, 4)) @ np.reshape(lens, (4, 4))
+        return Image.fromarray(self._draw(size, size, view, lens))
+
+    def photograph(self, camera: Transform, lens: CameraIntrinsics) -> NDArray[np.uint8]:
+        """From a frame of the map whose x is forward and z up, with the lens's axis centred."""
+        place, forward, up = camera[:3, 3], camera[:3, 0], camera[:3, 2]
+        view = self._bullet.computeViewMatrix(place, place + forward, up)
+        height_degrees = np.degrees(2 * np.arctan(lens.height / 2 / lens.focal[1]))
+        projection = self._bullet.computeProjectionMatrixFOV(
+            height_degrees, lens.width / lens.height, NEAREST, FARTHEST
+        )
+        return self._draw(lens.width, lens.height, view, projection)
+
+    def _draw(self, width: int, height: int, view: Any, lens: Any) -> NDArray[np.uint8]:
+        pixels = self._bullet.getCameraImage(
+            width, height, view, lens, lightDirection=(-1, -2, 4), lightAmbientCoeff=0.6,
+            lightDiffuseCoeff=0.45, lightSpecularCoeff=0.05, renderer=pybullet.ER_TINY_RENDERER,
+            flags=pybullet.ER_NO_SEGMENTATION_MASK,
+        )[2]  # fmt: skip
+        return np.array(pixels, np.uint8).reshape(height, width, 4)[:, :, :3]
+
+    def project(self, points: Any, size: int) -> list[tuple[float, float]]:
+        """Pixels, in the latest picture, of points (x, y, z)."""
+        clip = np.array([(x, y, z, 1) for x, y, z in points]) @ self._projection
+        depth = np.maximum(clip[:, 3], 1e-3)
+        return list(
+            zip(
+                size * (1 + clip[:, 0] / depth) / 2,
+                size * (1 - clip[:, 1] / depth) / 2,
+                strict=True,
+            )
+        )

@@ -1,0 +1,1 @@
+"""This package moves wheeled discs in a plane, in compiled code."""

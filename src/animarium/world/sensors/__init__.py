@@ -1,0 +1,1 @@
+"""This package holds the sensors that any body can carry."""

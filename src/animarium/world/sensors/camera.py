@@ -1,0 +1,70 @@
+"""A colour camera, and the scenery that all of a world's cameras share."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from animarium.core.shapes import Sector
+from animarium.core.signals import Image
+from animarium.robot.description import Transform
+from animarium.scenario.instruments import CameraSettings
+from animarium.world.body import Body, Sensor
+from animarium.world.bullet.client import as_transform
+from animarium.world.bullet.scenery import Scenery
+from animarium.world.world import World
+
+FIELD_COLOUR, SHOWN_REACH = (0.55, 0.55, 0.6), 0.5
+OPTICAL_TO_SENSOR = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
+"""ROS gives a picture the frame whose z is forward and y down."""
+
+_BUILT: WeakKeyDictionary[World, tuple[object, Scenery]] = WeakKeyDictionary()
+
+
+def _joints(world: World, name: str) -> dict[str, float]:
+    joints = world.physics.joints(name)
+    return dict(zip(joints.names, joints.position, strict=True))
+
+
+def posed_scenery(world: World, hidden: Body | None = None) -> Scenery:
+    """The world as it is now. The scenery is built again when bodies or obstacles change."""
+    robots = {name: body.agent.body.robot for name, body in world.bodies.items()}
+    made_for, scenery = _BUILT.get(world, (None, None))
+    if scenery is None or made_for != (robots, world.obstacles):
+        scenery = Scenery(world.settings, world.obstacles.values(), world.heightfields, robots)
+        _BUILT[world] = (robots, dict(world.obstacles)), scenery
+    scenery.place_items({item.name: item[1:] for _, item in world.items})
+    scenery.place_objects(world.objects.placed())
+    for name, body in world.bodies.items():
+        root = None if body is hidden else as_transform(*world.physics.placement(name))
+        scenery.place_body(name, root, _joints(world, name))
+    return scenery
+
+
+class Camera(Sensor[CameraSettings]):
+    """A pinhole that looks along its mount's x axis. It does not see its own body."""
+
+    Settings = CameraSettings
+    signal = Image
+
+    @property
+    def offset(self) -> Transform:
+        return np.asarray(self.settings.transform_sensor_to_body @ OPTICAL_TO_SENSOR)
+
+    def _pose(self) -> Transform:
+        world, body = self.world, self.body
+        link = body.agent.body.robot.pose_links(_joints(world, body.name))[self.link]
+        root = as_transform(*world.physics.placement(body.name))
+        return np.asarray(root @ link @ self.settings.transform_sensor_to_body)
+
+    def read(self) -> Image:
+        pixels = posed_scenery(self.world, self.body).photograph(self._pose(), self.settings.lens)
+        if spread := 255 * self.settings.noise:
+            noise = spread * self.random.standard_normal(pixels.shape, np.float32)
+            return Image(np.clip(np.rint(pixels + noise), 0, 255))
+        return Image(pixels)
+
+    def fields(self) -> list[Sector]:
+        settings = self.settings
+        aim, width = math.radians(settings.yaw_degrees), math.radians(settings.width_degrees)
+        return [Sector(settings.at[:2], aim, width, SHOWN_REACH, FIELD_COLOUR, self.link)]

@@ -1,0 +1,42 @@
+"""These sensors tell a body about its own joints and orientation."""
+
+from transforms3d.euler import euler2quat
+from transforms3d.quaternions import qmult
+
+from animarium.core.signals import Attitude, JointState
+from animarium.core.stage import PartSettings
+from animarium.core.state import State
+from animarium.world.body import Sensor
+from animarium.world.geometry import YAW
+
+
+class Joints(Sensor[PartSettings]):
+    """Encoders."""
+
+    signal = JointState
+
+    def read(self) -> JointState:
+        return self.world.physics.joints(self.body.name)
+
+
+class AttitudeSensor(Sensor[PartSettings]):
+    """An ideal inertial unit on the root link. Its yaw is zero at birth."""
+
+    signal = Attitude
+
+    def prepare(self) -> None:
+        self._physics = self.world.bullet
+        self._birth_yaw = float(self.body.pose[YAW])
+
+    def read(self) -> Attitude:
+        body = self._physics.bodies[self.body.name]
+        _, (x, y, z, w) = body.placement()
+        spin = body.velocity()[1] @ Attitude((x, y, z, w)).rotation
+        w, x, y, z = qmult(euler2quat(0, 0, -self._birth_yaw), (w, x, y, z))
+        return Attitude((x, y, z, w), spin)
+
+    def save(self) -> State:
+        return {"birth_yaw": self._birth_yaw}
+
+    def restore(self, state: State) -> None:
+        self._birth_yaw = float(state["birth_yaw"])

@@ -1,0 +1,154 @@
+import math
+from pathlib import Path
+
+import pybullet_data
+import pytest
+from robots import TURTLEBOT3, needs_turtlebot3, write_cart
+from scenarios import advance, cruiser, simulate, write
+
+from animarium import api
+from animarium.core.errors import InputError
+from animarium.robot.wheels import find_wheels
+from animarium.scenario.files import load_scenario
+
+
+def assert_follows(body, forward, turn):
+    with simulate(cruiser("robot", forward, turn, body=body), size=[20, 20]) as simulation:
+        advance(simulation, 1)
+        robot, turned = simulation.world.bodies["robot"], 0.0
+        began, facing = robot.distance, robot.pose[2]
+        for _ in range(30):
+            advance(simulation, 0.1)
+            turned, facing = (
+                turned + math.remainder(robot.pose[2] - facing, math.tau),
+                robot.pose[2],
+            )
+        assert (robot.distance - began) / 3 == pytest.approx(abs(forward), rel=0.05, abs=0.005)
+        assert turned / 3 == pytest.approx(turn, rel=0.05, abs=0.01)
+        assert simulation.world.physics.velocity("robot")[0] * forward >= 0
+
+
+@needs_turtlebot3
+@pytest.mark.parametrize("file", ["turtlebot3_burger.urdf", "turtlebot3_burger_namespaced.urdf"])
+def test_a_turtlebot3_has_its_weight_and_follows_commands(file):
+    body = str(TURTLEBOT3 / file)
+    with simulate(cruiser("robot", body=body)) as simulation:
+        loaded = simulation.world.bullet.bodies["robot"]
+        masses = [
+            loaded._bullet.getDynamicsInfo(loaded.id, link)[0] for link in loaded.links.values()
+        ]
+    assert sum(masses) == pytest.approx(1.0, abs=0.005)
+    for command in ((0.22, 0), (-0.1, 0), (0, 2.84), (0.1, -0.5), (0.05, 0.2)):
+        assert_follows(body, *command)
+
+
+@needs_turtlebot3
+def test_its_run_repeats_from_the_folder_and_is_filmed_with_its_meshes():
+    body = {
+        "file": str(TURTLEBOT3 / "turtlebot3_burger_namespaced.urdf"),
+        "args": {"namespace": "tb_"},
+    }
+    first = api.run(
+        write(cruiser("robot", 0.2, 1, body=body), duration=1), out="a", transport="direct"
+    )
+    assert (
+        api.run("a/scenario.yaml", transport="direct").summary["agents"] == first.summary["agents"]
+    )
+    text = Path("a/inputs/turtlebot3_burger_namespaced.urdf").read_text()
+    assert 'name="tb_base_link"' in text and f"file://{TURTLEBOT3.parent.resolve()}/meshes" in text
+    assert api.render("a", frames=2).exists()
+
+
+def test_a_differently_built_robot_needs_no_code():
+    cart = write_cart()
+    robot = load_scenario(write(cruiser(body=cart))).agents[0].body.robot
+    assert 2 * robot.solids["chassis"][0].half_extents == pytest.approx((0.5, 0.34, 0.14))
+    assert find_wheels(robot) == (
+        ("port_axle", "starboard_axle"),
+        pytest.approx((0.1, -0.1, 0.42, 15)),
+    )
+    for command in ((0.8, 0), (-0.3, 0), (0, 1.5), (0.5, -0.7)):
+        assert_follows(cart, *command)
+    assert api.render(
+        api.run(write(cruiser(body=cart), duration=0.2), transport="direct").folder
+    ).exists()
+
+
+def test_two_of_four_wheels_are_named():
+    four = {"file": write_cart(), "args": {"four": True}}
+    with pytest.raises(InputError, match=r"found 4 wheels \(.*aft_port_axle.*wheels: \[LEFT"):
+        assert_follows(four, 0.5, 0)
+    assert_follows(four | {"wheels": ["port_axle", "starboard_axle"]}, 0.5, 0.5)
+    for wheels, message in (
+        (["port_axel", "roll"], "did you mean 'port_axle'"),
+        (["starboard_axle", "port_axle"], "not the left and right of one axle"),
+        (["port_axle", "swivel"], "swivel is none: its axis is not across the body"),
+    ):
+        with pytest.raises(InputError, match=message):
+            assert_follows(four | {"wheels": wheels}, 0.5, 0)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (
+            "cart-main/cart.urdf.xacro",
+            "find cart_parts",
+            "find parts2",
+            "no package 'parts2'.*ROS_PACKAGE_PATH",
+        ),
+        (
+            "parts/parts.xacro",
+            "tyre.stl",
+            "tire.stl",
+            "link port: its collision mesh .*tire.stl is missing",
+        ),
+        ("parts/parts.xacro", "tyre.stl", "package.xml", "cannot be read as a mesh"),
+        ("parts/parts.xacro", "${y} -0.05", "${y} 0", "port_axle is none: .* off the ground"),
+        (
+            "parts/parts.xacro",
+            '<xacro:weight kg="0.8" moment="0.004"/>',
+            "",
+            "port needs an <inertial>",
+        ),
+        ("parts/parts.xacro", "${x}", "${z}", "xacro: name 'z' is not defined"),
+    ],
+)
+def test_a_robot_that_cannot_drive_is_explained(file, old, new, message):
+    cart, path = write_cart(), Path("work space/src", file)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        assert_follows(cart, 0.5, 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('moment="0.004"', 'moment="0"'),
+        ('effort="8" velocity="15"', 'effort="-1" velocity="-1"'),
+        (
+            'type="continuous"><parent',
+            'type="revolute"><limit lower="-1e16" upper="1e16" effort="8" velocity="15"/><parent',
+        ),
+        (
+            '<link name="${name}">',
+            '<gazebo><p>$(find absent)/a.yaml</p></gazebo><link name="${name}">',
+        ),
+    ],
+)
+def test_what_exporters_write_drives_too(old, new):
+    cart, path = write_cart(), Path("work space/src/parts/parts.xacro")
+    path.write_text(path.read_text().replace(old, new))
+    assert_follows(cart, 0.3, 0.5)
+
+
+def test_pybullets_husky_drives_on_its_front_wheels():
+    husky = str(Path(pybullet_data.getDataPath(), "husky/husky.urdf"))
+    assert_follows({"file": husky, "wheels": ["front_left_wheel", "front_right_wheel"]}, 0.3, 0)
+
+
+def test_a_body_may_be_in_a_package(monkeypatch):
+    write_cart()
+    monkeypatch.setenv("ROS_PACKAGE_PATH", str(Path("work space").absolute()))
+    body = load_scenario(write(cruiser(body="package://cart/cart.urdf.xacro"))).agents[0].body
+    assert body.name == "cart.urdf" and body.robot.mass == pytest.approx(15.8)
