@@ -1,6 +1,5 @@
 """The manual's examples work as they are written."""
 
-import math
 import re
 import shutil
 import sys
@@ -69,8 +68,9 @@ def test_the_tutorial(start, monkeypatch):
 
 
 def test_the_python_examples():
-    script, stage, learner = blocks("docs/python.md", "python")
+    script, stepping, stage, learner = blocks("docs/python.md", "python")
     exec(script, {})
+    exec(stepping, {})
     exec(learner, {})
     assert list(Path("runs").glob("*/run.png"))
     Path("shy.py").write_text(stage)
@@ -79,18 +79,14 @@ def test_the_python_examples():
     assert (results["distance"] > 3, results["collisions"]) == (True, 0)
 
 
-def test_the_guide_adds_a_creature(start):
-    for text in (*blocks("docs/creatures.md", "python"), *blocks("docs/creatures.md", "yaml")):
-        path = Path(text.partition("\n")[0].removeprefix("# "))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    script = (
-        "import animarium.creatures as all; all.__path__.append('src/animarium/creatures');"
-        "from animarium import api; api.run('config/scenarios/moth.yaml', out='out')"
-    )
-    start(program=[sys.executable, "-c", script]).finish()
-    for row in rows("out/trajectory.csv")[-50:]:
-        assert math.dist((float(row["x"]), float(row["y"])), (1, 1)) < 0.5
+def test_the_moth_is_one_file_that_needs_only_the_api():
+    Path("moth.py").write_text(*blocks("docs/creatures.md", "python"))
+    assert re.findall(r"animarium\S*", Path("moth.py").read_text()) == ["animarium.api"]
+    result = run(*blocks("docs/creatures.md", "yaml"), 60)
+    reached = [row for row in rows(result.folder / "events.csv") if row["event"] == "reached"]
+    assert result.summary["rules"] == {"relight": {"reached": len(reached)}}
+    assert len(reached) >= 4
+    assert api.plot(result.folder)
 
 
 def test_the_readme_lists_every_page():

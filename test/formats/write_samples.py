@@ -9,10 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.saved_documents import save_document
-from animarium.runtime.simulation import Simulation
-from animarium.scenario.files import load_scenario
+from animarium.runtime.simulation import simulate
 
 COMMAND = (sys.executable, "-m", "animarium")
 SMALL = {"population": 6, "elites": 1, "trials": 1, "lifetime": 2, "finalists": 2}
@@ -54,13 +51,11 @@ def main():
     shutil.rmtree("rehearsal")
     for figure in (*Path().rglob("*.png"), *Path().rglob("*.svg")):
         figure.unlink()
-    with Simulation(load_scenario("beca")) as simulation:
-        simulation.start(DirectTransport())
-        while simulation.world.time < 3:
-            simulation.step()
+    with simulate("beca") as simulation:
+        simulation.step(3)
         for request in ("simulation", "environment", {"agent": "animat"}):
             name = request if isinstance(request, str) else "agent"
-            Path(f"{name}.json").write_text(save_document(simulation, request))
+            Path(f"{name}.json").write_text(simulation.save(request))
 
 
 if __name__ == "__main__":

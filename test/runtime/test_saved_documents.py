@@ -14,7 +14,7 @@ def edited(text, **changes):
 
 
 def weights(simulation, name):
-    return simulation.transport.runners[name]["controller"].stage.network.weights.tolist()
+    return simulation.stage(name).network.weights.tolist()
 
 
 def test_any_creature_can_be_carried_to_another_world_with_what_it_has_learnt():

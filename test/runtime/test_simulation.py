@@ -3,7 +3,6 @@ from scenarios import advance, agent, cruiser, simulate
 
 from animarium.core.errors import InputError, StageError
 from animarium.core.state import pack, unpack
-from animarium.runtime import editing
 
 ITEMS = [{"kind": "fruit", "count": 15}, {"kind": "poison", "count": 30}]
 
@@ -17,7 +16,7 @@ def test_a_reset_repeats_the_episode(physics):
     with simulate(agent(), agent("other", "stages:Wander"), physics=physics, items=ITEMS) as sim:
         advance(sim, 5)
         first = poses(sim), sim.results()
-        editing.spawn(sim, {"agents": [agent("guest")]})
+        sim.spawn({"agents": [agent("guest")]})
         sim.reset()
         advance(sim, 5)
         assert (poses(sim), sim.results()) == first
@@ -79,7 +78,7 @@ def test_a_refused_spawn_changes_nothing(request_, message):
         with simulate(agent(), physics="planar", items=ITEMS) as simulation:
             if ask:
                 with pytest.raises(InputError, match=message):
-                    editing.spawn(simulation, extras | request_)
+                    simulation.spawn(extras | request_, trusted=False)
             advance(simulation, 20)
             ends.append(
                 (poses(simulation), list(simulation.world.items), simulation.world.obstacles)
@@ -104,12 +103,12 @@ def test_a_refused_load_changes_nothing(damage):
     ends = []
     for ask in (False, True):
         with simulate(agent(), items=ITEMS) as simulation:
-            state = unpack(pack(simulation.save()), "saved")
+            state = unpack(pack(simulation.save_state()), "saved")
             advance(simulation, 2)
             if ask:
                 damage(state)
                 with pytest.raises(InputError, match=r"^saved: "):
-                    simulation.load(state, "saved")
+                    simulation.load_state(state, "saved")
             advance(simulation, 2)
             ends.append(poses(simulation))
     assert ends[0] == ends[1]

@@ -4,8 +4,7 @@ from animarium.hardware.pilot import COMMAND_RATE, Pilot
 from animarium.hardware.profile import load_profile
 from animarium.hardware.rehearsal import rehearsed
 from animarium.hardware.simulated_robot import SimulatedRobot
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
+from animarium.runtime.simulation import simulate
 from animarium.scenario.files import load_scenario
 
 
@@ -14,8 +13,7 @@ def rehearse(profile, scenario, seconds, changes=None, each=None, **robot):
     profile, scenario = load_profile(profile, robot), load_scenario(scenario, changes)
     pilot, (staged, name) = Pilot(profile, scenario), rehearsed(profile, scenario, None)
     robot = SimulatedRobot(profile, name)
-    with Simulation(staged) as simulation:
-        simulation.start(DirectTransport())
+    with simulate(staged, duration=seconds) as simulation:
         simulation.observers.append(robot)
         world = simulation.world
         while world.time < seconds:
@@ -31,5 +29,5 @@ def rehearse(profile, scenario, seconds, changes=None, each=None, **robot):
                     each(pilot, world)
             if profile.cmd_vel and world.tick % (world.settings.rate // COMMAND_RATE) == 0:
                 robot.command(pilot.velocity(world.time))
-            simulation.step()
+            simulation.turn()
         return pilot, simulation.results()[name]

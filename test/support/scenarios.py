@@ -1,13 +1,10 @@
 """Small scenarios, and running them in this process."""
 
-from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
 
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
-from animarium.scenario.files import load_scenario
+from animarium import api
 
 
 def agent(name="khepera", controller="neuromodulated", **rest):
@@ -24,14 +21,12 @@ def write(*agents, path="scenario.yaml", duration=5, **world):
     return path
 
 
-@contextmanager
 def simulate(*agents, **world):
-    with Simulation(load_scenario(write(*agents, **world))) as simulation:
-        simulation.start(DirectTransport())
-        yield simulation
+    return api.simulate(write(*agents, **world))
 
 
 def advance(simulation, seconds):
-    until = simulation.world.time + seconds - 1e-9
-    while simulation.world.time < until:
-        simulation.step()
+    """Go on whatever the scenario's duration, and whoever dies."""
+    until = simulation.time + seconds - 1e-9
+    while simulation.time < until:
+        simulation.turn()

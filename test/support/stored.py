@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from animarium.core.state import pack, read_state, unpack
-from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
 from animarium.scenario.files import load_scenario
 
@@ -26,7 +25,6 @@ def assert_kept(stored, found, place=""):
 def assert_restored_whole(folder):
     stored = read_state(Path(folder, "state.npz"))
     with Simulation(load_scenario(f"{folder}/scenario.yaml"), stored) as simulation:
-        simulation.start(DirectTransport())
-        restored = unpack(pack(simulation.save()), "restored")
+        restored = unpack(pack(simulation.start_here().save_state()), "restored")
     for part in ("scenario", "world", "stages"):
         assert_kept(stored[part], restored[part], part)

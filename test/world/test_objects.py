@@ -6,7 +6,6 @@ from scenarios import advance, cruiser, simulate, write
 
 from animarium import api
 from animarium.core.errors import InputError
-from animarium.runtime.editing import remove, spawn
 from animarium.runtime.saved_documents import load_document, save_document
 
 PUCK = {"name": "puck", "shape": "circle", "size": 0.1, "mass": 0.05, "at": [0.3, 0]}
@@ -35,10 +34,10 @@ def test_scattered_objects_follow_the_seed_and_keep_apart():
 def test_a_change_keeps_the_rest_and_a_saved_environment_brings_it_back():
     with simulate(cruiser(), objects=[PUCK]) as simulation:
         saved = save_document(simulation, "environment")
-        assert spawn(simulation, {"objects": [{"name": "puck", "mass": 2}]}) == ["object/puck"]
+        assert simulation.spawn({"objects": [{"name": "puck", "mass": 2}]}) == ["object/puck"]
         prism, x, *_ = simulation.world.objects.placed()["object/puck"]
         assert (prism.mass, prism.size, x) == (2, 0.1, 0.3)
-        remove(simulation, "object/puck")
+        simulation.remove("object/puck")
         advance(simulation, 0.1)
         load_document(simulation, saved)
         assert simulation.world.objects.prisms["object/puck"].mass == 0.05
@@ -57,7 +56,7 @@ def test_a_change_keeps_the_rest_and_a_saved_environment_brings_it_back():
 def test_a_refused_object_changes_nothing(entry, message):
     with simulate(cruiser(), objects=[PUCK]) as simulation:
         with pytest.raises(InputError, match=message):
-            spawn(simulation, {"objects": [{"at": [1, 1]}, entry], "items": [{"kind": "fruit"}]})
+            simulation.spawn({"objects": [{"at": [1, 1]}, entry], "items": [{"kind": "fruit"}]})
         assert (list(simulation.world.objects.prisms), len(simulation.world.items)) == (
             ["object/puck"],
             0,

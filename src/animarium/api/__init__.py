@@ -1,4 +1,4 @@
-"""The public Python API. Everything that is not named here may change between versions."""
+"""This is the public Python API. Everything that is not named here may change between versions."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,47 +7,40 @@ if TYPE_CHECKING:
     from animarium.api.environment import make_env
     from animarium.api.evolving import evolve
     from animarium.api.running import Result, resume, run
-    from animarium.core.errors import AnimariumError, InputError, RunError
+    from animarium.core.controls import Control
+    from animarium.core.errors import AnimariumError, AnimariumWarning, InputError, RunError
+    from animarium.core.shapes import Line, Sector
     from animarium.core.signals import Attitude, Image, JointState, Scan, Signals, Velocity
     from animarium.core.stage import PartSettings, Stage
     from animarium.creatures.human.clip import Clip
+    from animarium.runtime.simulation import Simulation, simulate
     from animarium.viz.films.rendering import render
     from animarium.viz.plots.folder import plot
+    from animarium.world.parts import Rule, Sensor
 
 # Imported on first use, so that a controller's module does not load plotting or physics.
 _MODULES = {
     "api.running": ("run", "resume", "Result"),
     "api.evolving": ("evolve",),
     "api.environment": ("make_env",),
+    "runtime.simulation": ("simulate", "Simulation"),
     "viz.plots.folder": ("plot",),
     "viz.films.rendering": ("render",),
-    "core.errors": ("AnimariumError", "InputError", "RunError"),
+    "core.controls": ("Control",),
+    "core.errors": ("AnimariumError", "AnimariumWarning", "InputError", "RunError"),
+    "core.shapes": ("Line", "Sector"),
     "core.signals": ("Attitude", "Image", "JointState", "Scan", "Signals", "Velocity"),
     "core.stage": ("PartSettings", "Stage"),
+    "world.parts": ("Rule", "Sensor"),
     "creatures.human.clip": ("Clip",),
 }
 
 __all__ = [
-    "AnimariumError",
-    "Attitude",
-    "Clip",
-    "Image",
-    "InputError",
-    "JointState",
-    "PartSettings",
-    "Result",
-    "RunError",
-    "Scan",
-    "Signals",
-    "Stage",
-    "Velocity",
-    "evolve",
-    "make_env",
-    "plot",
-    "render",
-    "resume",
-    "run",
-]
+    "AnimariumError", "AnimariumWarning", "Attitude", "Clip", "Control", "Image", "InputError",
+    "JointState", "Line", "PartSettings", "Result", "Rule", "RunError", "Scan", "Sector", "Sensor",
+    "Signals", "Simulation", "Stage", "Velocity", "evolve", "make_env", "plot", "render", "resume",
+    "run", "simulate",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -75,7 +75,7 @@ class Environment(gymnasium.Env[Vector, Vector]):
         self._episode = Episode(
             self._scenario.model_copy(update={"seed": seed}), self._agent, self._max_speeds
         )
-        return self._observe(self._episode.percept), self._episode.results()
+        return self._observe(self._episode.percept), self._episode.life()
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         episode, values = self._episode, np.asarray(action, float)
@@ -83,9 +83,9 @@ class Environment(gymnasium.Env[Vector, Vector]):
             raise InputError(
                 f"an action is a finite number for each of: {', '.join(self.action_names)}"
             )
-        before = episode.results()
+        before = episode.life()
         episode.act(values.clip(-1, 1).tolist())
-        after, over = episode.results(), episode.world.time >= self._scenario.duration - 1e-9
+        after, over = episode.life(), episode.world.time >= self._scenario.duration - 1e-9
         return (
             self._observe(episode.percept),
             float(self._reward(before, after)),

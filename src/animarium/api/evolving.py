@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from animarium.api.running import Result, with_flags
+from animarium.api.running import Result
 from animarium.core.errors import InputError, RunError
 from animarium.core.storage import exclusive, new_folder
 from animarium.evolution.batch import Batch, plan_one
@@ -15,6 +15,7 @@ from animarium.evolution.executors import Workers, open_workers
 from animarium.evolution.scheduler import run_all
 from animarium.runtime.interrupts import Interrupts
 from animarium.scenario.files import load_scenario, physics_of
+from animarium.scenario.overrides import with_flags
 
 Watcher = Callable[[Sequence[Evolution], int], None]
 """Called often, with the evolutions and the number of workers."""

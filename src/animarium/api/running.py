@@ -20,6 +20,7 @@ from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.scenario.comparison import first_difference
 from animarium.scenario.files import load_scenario, write_scenario
+from animarium.scenario.overrides import with_flags
 from animarium.scenario.schema import Scenario
 
 TRANSPORTS = ("ros", "processes", "direct")
@@ -86,10 +87,6 @@ def resume(
 ) -> Result:
     """As `animarium run --resume`. `duration` is the total."""
     return carry_on(Path(folder), load_resumed(Path(folder), duration), Launch(transport, speed))
-
-
-def with_flags(overrides: Mapping[str, Any] | None, **flags: Any) -> dict[str, Any]:
-    return {**(overrides or {}), **{path: v for path, v in flags.items() if v is not None}}
 
 
 def load_resumed(folder: Path, duration: float | None) -> Scenario:
@@ -169,6 +166,7 @@ def _record(session: Session, interrupts: Interrupts, folder: Path, saved: State
     try:
         ended = session.run()
         recorder.save_state()
+        session.simulation.summary()  # so that a fault in a rule's results is reported as one
     except KeyboardInterrupt:  # in the middle of a step, so the previous state.npz stands
         ended = "interrupted"
     except Exception as error:

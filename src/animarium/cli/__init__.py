@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+import warnings
 
 
 def main() -> None:
@@ -10,6 +11,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     from animarium.core.errors import AnimariumError
 
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     # rclpy reads the rest from sys.argv itself.
     own = sys.argv[1 : sys.argv.index("--ros-args")] if "--ros-args" in sys.argv else sys.argv[1:]
     try:

@@ -64,10 +64,11 @@ def rehearse(
     out: Out = None,
 ) -> None:
     """Simulate a robot in an agent's place, in real time, for `drive` to connect to."""
-    from animarium.api import driving, running
+    from animarium.api import driving
     from animarium.cli.run_report import RunProgress, describe
+    from animarium.scenario.overrides import with_flags
 
-    overrides = running.with_flags(parse_changes(changes), seed=seed, duration=duration)
+    overrides = with_flags(parse_changes(changes), seed=seed, duration=duration)
     profile, loaded = driving.load_both(robot, scenario, overrides)
     with Progress("s") as progress:
         result = driving.rehearse(

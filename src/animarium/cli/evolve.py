@@ -26,11 +26,10 @@ def evolve(
 ) -> None:
     """Evolve a scenario's controller, or its fields of cells."""
     from animarium.api import evolving
-    from animarium.api.running import with_flags
     from animarium.cli.evolve_report import describe, describe_fields, watch_fields, watcher
     from animarium.evolution.cells import FieldEvolution
     from animarium.evolution.executors import open_workers
-    from animarium.scenario.overrides import parse_sweep
+    from animarium.scenario.overrides import parse_sweep, with_flags
 
     flags = {"seed": seed, "evolution.generations": generations}
     overrides = with_flags(parse_changes(changes), **flags)

@@ -35,7 +35,6 @@ def lab(
     from animarium.ros.environment import prepare_environment
 
     prepare_environment()
-    from animarium.api.running import with_flags
     from animarium.core.storage import check_unused
     from animarium.lab.own_world import OwnWorld
     from animarium.lab.page import Page, open_server
@@ -43,6 +42,7 @@ def lab(
     from animarium.ros.presence import domain_is_taken
     from animarium.ros.recording.replay import Replay, find_recording
     from animarium.scenario.files import load_scenario, shipped_scenarios
+    from animarium.scenario.overrides import with_flags
 
     flags = (
         [f"--set={change}" for change in changes or ()]

@@ -35,6 +35,7 @@ def run(
     from animarium.api import running
     from animarium.cli.run_report import RunProgress, describe
     from animarium.scenario.files import load_scenario
+    from animarium.scenario.overrides import with_flags
 
     if resume is not None:
         if scenario or changes or out or seed is not None:
@@ -45,7 +46,7 @@ def run(
     elif scenario is None:
         raise InputError("name a SCENARIO (see `animarium list`), or give --resume DIR")
     else:
-        overrides = running.with_flags(parse_changes(changes), seed=seed, duration=duration)
+        overrides = with_flags(parse_changes(changes), seed=seed, duration=duration)
         loaded = load_scenario(scenario, overrides)
     announce_compiling()
     with Progress("s") as progress:

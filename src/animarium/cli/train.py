@@ -19,9 +19,9 @@ def train(
     changes: Changes = None,
 ) -> None:
     """Train a scenario's policy by Q-learning."""
-    from animarium.api.running import with_flags
     from animarium.evolution import training
     from animarium.scenario.files import load_scenario
+    from animarium.scenario.overrides import with_flags
 
     loaded = load_scenario(
         scenario, with_flags(parse_changes(changes), seed=seed, duration=duration)

@@ -21,6 +21,10 @@ class RunError(AnimariumError):
     """A run that could not start or go on."""
 
 
+class AnimariumWarning(UserWarning):
+    """Something is probably a mistake, but the run can go on."""
+
+
 class StageError(RunError):
     """Somebody's code raised. The message names it, the exception and the line."""
 

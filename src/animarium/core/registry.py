@@ -3,27 +3,27 @@
 import importlib
 import pkgutil
 import re
-import sys
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from animarium.core.documents import read_text
 from animarium.core.errors import InputError, unknown
 from animarium.core.settings import Origin
 from animarium.core.stage import PartSettings
+from animarium.core.user_modules import check_not_hidden, searching
 
-_TYPES: dict[str, dict[str, str]] = {
-    "sensor": {},
-    "perception": {},
-    "controller": {},
-    "servo": {},
-    "world": {},
-    "world_settings": {},
-    "onboard": {},
+_BASES = {
+    "perception": ("Stage", "ports"),
+    "controller": ("Stage", "ports"),
+    "servo": ("Stage", "ports"),
+    "sensor": ("Sensor", "read"),
+    "rule": ("Rule", "start"),
 }
-ENTRY_POINTS = {f"animarium.{role}s": role for role in ("controller", "perception", "servo")}
+"""Users can fill these roles. Each has a base class, which is known by one of its methods."""
+_TYPES: dict[str, dict[str, str]] = {
+    role: {} for role in (*_BASES, "onboard", "world", "world_settings")
+}
 
 
 def register(role: str, name: str, target: str) -> None:
@@ -39,8 +39,8 @@ def _discover() -> None:
     for package in ("world", "control", *found):
         importlib.import_module(f"animarium.{package}")
     installed = entry_points()
-    for group, role in ENTRY_POINTS.items():
-        for entry in installed.select(group=group):
+    for role in _BASES:
+        for entry in installed.select(group=f"animarium.{role}s"):
             _TYPES[role].setdefault(entry.name, f"{entry.module}:{entry.attr}")
 
 
@@ -55,17 +55,16 @@ def admit(role: str, name: object, origin: Origin) -> Any:
         return _checked(role, str(name))
     if not (isinstance(name, str) and re.fullmatch(r"\w+(\.\w+)*:\w+", name)):
         raise InputError(unknown(f"{role} type", name, [*names(role), "module:Class"]))
-    if origin.folder is not None:
-        # Last on the path, so that nothing beside a scenario can hide an installed module.
-        for folder in (origin.folder / "inputs", origin.folder, Path()):
-            if str(folder.absolute()) not in sys.path and folder.is_dir():
-                sys.path.append(str(folder.absolute()))
-        importlib.invalidate_caches()
-    elif name not in origin.known_types:
-        raise InputError(f"'{name}' is neither registered nor in the scenario, so it is refused")
-    found = _checked(role, name)
-    if origin.folder is not None:
-        _check_not_hidden(name.partition(":")[0], origin.folder)
+    if origin.folder is None:
+        if name not in origin.known_types:
+            raise InputError(
+                f"'{name}' is neither registered nor in the scenario, so it is refused"
+            )
+        return _checked(role, name)
+    beside = origin.folder / "inputs", origin.folder
+    with searching([*beside, Path()]):
+        found = _checked(role, name)
+    check_not_hidden(name.partition(":")[0], beside)
     return found
 
 
@@ -74,24 +73,12 @@ def _checked(role: str, name: str) -> Any:
         found = find(role, name)
     except Exception as error:
         raise InputError(f"cannot load '{name}': {type(error).__name__}: {error}") from None
-    base, method = ("Sensor", "read") if role == "sensor" else ("Stage", "step")
+    base, method = _BASES[role]
     if not (isinstance(found, type) and hasattr(found, "Settings") and hasattr(found, method)):
         raise InputError(f"'{name}' is not a subclass of {base}")
     if not (isinstance(found.Settings, type) and issubclass(found.Settings, PartSettings)):
         raise InputError(f"the Settings of '{name}' must be a subclass of PartSettings")
     return found
-
-
-def _check_not_hidden(module: str, folder: Path) -> None:
-    """Python keeps one module of a name, which may not be the one beside this scenario."""
-    loaded = Path(sys.modules[module].__file__ or "")
-    beside = [path for path in (folder / "inputs", folder) if (path / f"{module}.py").is_file()]
-    if (
-        beside
-        and loaded.is_file()
-        and read_text(meant := beside[0] / f"{module}.py") != read_text(loaded)
-    ):
-        raise InputError(f"{meant} is hidden by {loaded}, which differs; rename one of them")
 
 
 def find(role: str, name: str) -> Any:

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from animarium.core.errors import InputError, RunError
+from animarium.core.errors import InputError, RunError, brief
 
 
 @contextmanager
@@ -42,6 +43,17 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 def write_json(path: Path, document: Any) -> None:
     write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+
+def as_plain_data(document: Any, source: str) -> dict[str, Any]:
+    """Return a mapping as it would come back from JSON, with NumPy's values as Python's."""
+    try:
+        return dict(json.loads(json.dumps(document, default=methodcaller("tolist"))))
+    except (AttributeError, TypeError, ValueError) as error:
+        found = getattr(error, "obj", error)
+        raise RunError(
+            f"{source} should be numbers, text, lists or dicts: {brief(found)}"
+        ) from None
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:

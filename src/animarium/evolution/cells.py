@@ -85,6 +85,8 @@ class FieldEvolution:
 
     def __init__(self, scenario: Scenario, folder: Path, resume: bool) -> None:
         self.scenario, self.folder, self._settings = scenario, folder, settings_of(scenario)
+        if scenario.world.rules:
+            raise InputError("world.rules: fields evolve without rules; `animarium run` obeys them")
         self.total = scenario.evolution.generations * self._settings.epoch_steps
         self.steps, self._cpu_seconds = 0, 0.0
         self._history: list[Row] = []

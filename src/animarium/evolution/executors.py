@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from animarium.core.errors import AnimariumError, InputError, RunError
+from animarium.core.user_modules import folders_in_use, use_folders
 
 CONNECT_SECONDS = 5
 
@@ -41,9 +42,10 @@ def result_of(future: Future[Any]) -> Any:
         raise RunError(f"the workers failed: {type(error).__name__}: {error}") from None
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, folders: list[str]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    use_folders(folders)
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -73,7 +75,7 @@ def open_workers(workers: int = 1, cluster: str | None = None) -> Iterator[Worke
 def _pool(workers: int) -> Iterator[Executor]:
     # Forking would copy the locks of whatever threads the caller has.
     context, others = multiprocessing.get_context("spawn"), set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(workers, context, _serve, (os.getpid(),))
+    executor = ProcessPoolExecutor(workers, context, _serve, (os.getpid(), folders_in_use()))
     blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         for _ in range(workers):  # start them now, deaf to Ctrl-C until they can ignore it

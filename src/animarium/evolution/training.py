@@ -8,8 +8,7 @@ from animarium.control.q_learning import PolicyFile, PolicySettings, QLearner, T
 from animarium.core.errors import InputError
 from animarium.core.storage import exclusive, new_folder, table_text, write_atomically
 from animarium.evolution.trials import with_controller
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
+from animarium.runtime.simulation import simulate
 from animarium.scenario.schema import Scenario
 
 LEARNING_RATES = (0.3, 0.03)
@@ -34,7 +33,7 @@ def train(
     (pupil,) = pupils
     table: Table = {}
     history: list[dict[str, Any]] = []
-    with Simulation(scenario):  # so that a false start leaves no folder
+    with simulate(scenario):  # so that a false start leaves no folder
         new_folder(out, "")
     with exclusive(out):
         for episode in range(episodes):
@@ -64,9 +63,7 @@ def train(
 
 
 def _live(scenario: Scenario, name: str) -> QLearner:
-    with Simulation(scenario) as simulation:
-        simulation.start(transport := DirectTransport())
-        while simulation.world.time < scenario.duration - 1e-9:
-            simulation.step()
-        learner: QLearner = vars(transport.runners[name]["controller"].stage)["learner"]
+    with simulate(scenario) as simulation:
+        simulation.step(scenario.duration)
+        learner: QLearner = simulation.stage(name).learner
         return learner

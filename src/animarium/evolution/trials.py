@@ -7,8 +7,7 @@ from typing import Any
 from animarium.core.stage import PartSettings
 from animarium.evolution.encodings import Encoding
 from animarium.evolution.genetic import Population
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
+from animarium.runtime.simulation import simulate
 from animarium.scenario.agents import STAGES
 from animarium.scenario.schema import Scenario
 from animarium.scenario.world import DEFAULT_PHYSICS_RATE
@@ -28,7 +27,9 @@ def trial_scenario(scenario: Scenario) -> Scenario:
             for agent in scenario.agents
             for part in (*map(agent.stage, STAGES), *agent.fitted_sensors.values())
         ]
-        rate = math.lcm(DEFAULT_PHYSICS_RATE[physics], *(part.rate for part in parts))
+        rate = math.lcm(
+            DEFAULT_PHYSICS_RATE[physics], *(part.rate for part in (*parts, *world.rules))
+        )
         world = world.changed(physics=physics, rate=rate)
     return scenario.model_copy(update={"world": world, "duration": scenario.evolution.lifetime})
 
@@ -44,12 +45,11 @@ def with_controller(scenario: Scenario, name: str, controller: PartSettings) -> 
 
 def live(scenario: Scenario, name: str, seed: int) -> LifeResults:
     """One life of an agent, which ends with its death or with the scenario."""
-    with Simulation(scenario.model_copy(update={"seed": seed})) as simulation:
-        simulation.start(DirectTransport())
-        world, body = simulation.world, simulation.world.bodies[name]
-        while body.alive and world.time < scenario.duration - 1e-9:
+    with simulate(scenario, seed=seed) as simulation:
+        body = simulation.world.bodies[name]
+        while body.alive and not simulation.done:
             simulation.step()
-        return world.results(body)
+        return simulation.results()[name]
 
 
 class SimulatedTrials:

@@ -16,7 +16,7 @@ from animarium.hardware.sensing.senses import Sample, Senses
 from animarium.hardware.sensing.tracking import Tracker
 from animarium.robot.camera import CameraIntrinsics
 from animarium.robot.onboard import Onboard, Sighting
-from animarium.runtime.announcements import announced
+from animarium.runtime.actions import announced
 from animarium.runtime.lockstep.runner import StageRunner, StageSpec
 from animarium.runtime.lockstep.wiring import TICK, wire
 from animarium.scenario.agents import AgentSettings

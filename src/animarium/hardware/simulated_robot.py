@@ -15,7 +15,6 @@ from animarium.hardware.rehearsal import ranger_name
 from animarium.hardware.sensing.readings import Pose, Range, Values
 from animarium.hardware.trajectories import Trajectory
 from animarium.robot.wheels import find_axle, find_wheels
-from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body
 from animarium.world.world import Event, World
@@ -52,12 +51,8 @@ class SimulatedRobot(Observer):
             yield self._outbox.popleft()
 
     def exchanged(self, simulation: Simulation) -> None:
-        world, transport = simulation.world, simulation.transport
-        assert isinstance(transport, DirectTransport)
-        body, latest = (
-            world.bodies[self._name],
-            transport.runners[self._name]["servo"].inbox.latest(),
-        )
+        world, latest = simulation.world, simulation.signals(self._name)
+        body = world.bodies[self._name]
         slowest = world.settings.rate // FASTEST_RATE
         periods = {topic: sensor.period for topic, sensor in body.sensors.items()}
         periods["servo_state"] = periods["joint_states"]
@@ -108,19 +103,18 @@ class SimulatedRobot(Observer):
         return self._odometry
 
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
-        world, transport = simulation.world, simulation.transport
-        assert isinstance(transport, DirectTransport)
-        body, servo = world.bodies[self._name], transport.runners[self._name]["servo"]
+        world, name = simulation.world, self._name
+        body = world.bodies[name]
         commands, self._commands = self._commands, []
         for command in commands:
             if isinstance(command, Velocity):
-                servo.hold("cmd_vel", within_limits(self._profile, command))
+                simulation.command(name, cmd_vel=within_limits(self._profile, command))
             elif isinstance(command, Signals):
                 body.actions = command
             else:
                 self._begin(command, world)
         if self._splines:
-            servo.hold("joint_targets", self._targets(world.time))
+            simulation.command(name, joint_targets=self._targets(world.time))
         if simulation.on_row:
             self._note_visits(world, body)
 

@@ -50,6 +50,10 @@ class Graph:
         del self._changed[node]
         node.destroy_node()
 
+    def wake(self) -> None:
+        """Make `spin` return at once. Any thread may call this."""
+        self._executor.create_task(lambda: None)
+
     def release(self, node: Node) -> None:
         """Take a node from the executor until the next `spin`, so that its parts can go."""
         if node not in self._changed:

@@ -44,7 +44,7 @@ def world_node(
         stack.callback(hosts.dismiss)
         hosts.checks.append(Presence(node, key).check)
         transport = RosTransport(graph, node, hosts, interrupts)
-        Services(node, session)
+        stack.enter_context(closing(Services(node, session, graph.wake)))
         simulation.observers.append(Telemetry(node, transport, session, record))
 
         def record_in(folder: Path) -> None:

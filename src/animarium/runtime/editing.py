@@ -1,18 +1,14 @@
-"""Spawning and removing while a simulation runs. A refused request changes nothing."""
+"""Things can be removed while a simulation runs. A refused request changes nothing."""
 
 from typing import Any
 
 from animarium.core.errors import InputError, brief, unknown
-from animarium.runtime.simulation import Simulation
+from animarium.runtime.loop import Loop
 
 
-def spawn(simulation: Simulation, document: Any) -> list[str]:
-    return simulation.world.spawn(document, simulation.origin, simulation.add_agents)
-
-
-def remove(simulation: Simulation, document: Any) -> list[str]:
+def remove(loop: Loop, document: Any) -> list[str]:
     """Remove what is named: one agent, item, obstacle or object, or a list of them."""
-    world = simulation.world
+    world = loop.world
     listed = [document] if isinstance(document, str) else document
     if not (isinstance(listed, list) and all(isinstance(name, str) for name in listed)):
         raise InputError(f"found {brief(document)}; should be a name or a list of names")
@@ -29,5 +25,5 @@ def remove(simulation: Simulation, document: Any) -> list[str]:
         elif name in world.objects.prisms:
             world.objects.remove(name)
     world.set_obstacles({name: box for name, box in world.obstacles.items() if name not in names})
-    simulation.remove_agents([name for name in names if name in world.bodies])
+    loop.remove_agents([name for name in names if name in world.bodies])
     return names

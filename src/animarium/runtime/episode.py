@@ -8,7 +8,6 @@ from animarium.core import registry
 from animarium.core.errors import InputError
 from animarium.core.signals import JointState, Signal, Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
-from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.simulation import Simulation
 from animarium.scenario.schema import Scenario
 
@@ -35,7 +34,7 @@ class Learner(Stage[_LearnerSettings]):
         return self.answer
 
 
-class Episode:
+class Episode(Simulation):
     def __init__(
         self, scenario: Scenario, name: str | None, max_speeds: tuple[float, float]
     ) -> None:
@@ -49,27 +48,24 @@ class Episode:
         )
         taught = own.model_copy(update={"controller": learner})
         agents = tuple(taught if other.name == own.name else other for other in scenario.members())
-        self._simulation = Simulation(scenario.model_copy(update={"agents": agents}))
-        self._transport, self.world, self._open = DirectTransport(), self._simulation.world, True
-        self._simulation.start(self._transport)
-        self.body, self._runners = self.world.bodies[own.name], self._transport.runners[own.name]
-        self._switches = [
-            action for sensor in self.body.sensors.values() for action in sensor.obeyed
-        ]
+        super().__init__(scenario.model_copy(update={"agents": agents}))
+        self.body = self.start_here().world.bodies[own.name]
+        rules = *self.body.rules.values(), *self.world.rules.values()
+        obeyed = (action for rule in rules if not rule.graded for action in rule.obeys)
+        self._switches = list(dict.fromkeys(obeyed))
         motion = [joint.name for joint in self._joints] or ["forward", "turn"]
         self.action_names = (*motion, *self._switches)
         self._perceive()
 
     def _perceive(self) -> None:
         """Step until the controller is due, and take that step as far as its percept."""
-        while self.body.alive and self._runners["controller"].next_tick != self.world.tick:
-            self._simulation.step()
+        period = self.world.settings.rate // self.body.agent.controller.rate
+        while self.body.alive and self.world.tick % period:
+            self.turn()
         if self.body.alive:
-            self._half_step, name = self._simulation.sense(), self.body.name
-            self._transport.fire(
-                name, self.world.tick, self._half_step[0][name], [self._runners["perception"]]
-            )
-            percept = self._runners["controller"].inbox.latest()["percept"]
+            self._sensed, name = self.sense(), self.body.name
+            self._direct.perceive(name, self.world.tick, self._sensed[0][name])
+            percept = self.signals(name)["percept"]
             assert isinstance(percept, Signals)
             self.percept = percept
 
@@ -91,16 +87,10 @@ class Episode:
             )
         switches = values[len(values) - len(self._switches) :]
         answer["actions"] = Signals(self._switches, (value > 0 for value in switches))
-        learner = self._runners["controller"].stage
-        assert isinstance(learner, Learner)
-        learner.answer = answer
-        self._simulation.act(*self._half_step)
+        self.stage(self.body.name).answer = answer
+        self.turn(self._sensed)
         self._perceive()
 
-    def results(self) -> dict[str, Any]:
+    def life(self) -> dict[str, Any]:
+        """Return the learner's results so far."""
         return self.world.results(self.body)
-
-    def close(self) -> None:
-        if self._open:
-            self._open = False
-            self.world.close()

@@ -9,8 +9,8 @@ from animarium.core.settings import Coordinate, Name, Settings, parse
 from animarium.core.signals import Image
 from animarium.core.state import explaining_damage
 from animarium.runtime.lockstep.transport import Change
+from animarium.runtime.loop import Loop
 from animarium.runtime.saved_documents import agent_state
-from animarium.runtime.simulation import Simulation
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.overrides import apply_override
 from animarium.world.body import Body
@@ -31,18 +31,18 @@ class Alteration(Settings):
     value: Any
 
 
-def _body(simulation: Simulation, name: str | None) -> Body:
-    if name is None or name not in simulation.world.bodies:
-        raise InputError(unknown("agent", name, simulation.world.bodies))
-    return simulation.world.bodies[name]
+def _body(loop: Loop, name: str | None) -> Body:
+    if name is None or name not in loop.world.bodies:
+        raise InputError(unknown("agent", name, loop.world.bodies))
+    return loop.world.bodies[name]
 
 
 def _controls(body: Body) -> dict[str, Control]:
     """By the path that changes each. A sensor offers only the settings that it describes."""
     controls = {
         LEVELS + name: level
-        for sensor in body.sensors.values()
-        for name, level in sensor.levels().items()
+        for rule in body.rules.values()
+        for name, level in rule.levels().items()
     }
     for name, sensor in body.agent.anatomy.sensors.items():
         controls |= {
@@ -59,13 +59,13 @@ def picture_document(image: Image) -> dict[str, Any]:
     return {"shape": image.pixels.shape, "bytes": base64.b64encode(image.pixels.tobytes()).decode()}
 
 
-def inspect(simulation: Simulation, document: Any) -> dict[str, Any]:
+def inspect(loop: Loop, document: Any) -> dict[str, Any]:
     request = parse(Inspection, document, "")
     if request.at and request.agent is None:
-        return {"text": simulation.world.describe(request.at)}
-    body = _body(simulation, request.agent)
-    stages = simulation.transport.inspect(body.name).values()
-    sensed = simulation.links[body.name].inbox.latest()
+        return {"text": loop.world.describe(request.at)}
+    body = _body(loop, request.agent)
+    stages = loop.transport.inspect(body.name).values()
+    sensed = loop.links[body.name].inbox.latest()
     return {
         "controls": {path: control._asdict() for path, control in _controls(body).items()},
         "views": {name: values for stage in stages for name, values in stage["views"].items()},
@@ -76,32 +76,52 @@ def inspect(simulation: Simulation, document: Any) -> dict[str, Any]:
     }
 
 
-def change(simulation: Simulation, document: Any) -> str:
-    """Set one value of an agent, and return its name. A refusal changes nothing."""
+def change(loop: Loop, document: Any) -> str:
+    """Set one value of an agent or of `world`, and return its name. A refusal changes nothing."""
     request = parse(Alteration, document, "")
-    body, path, value = _body(simulation, request.agent), request.path, request.value
+    if request.agent == "world":
+        _change_rule(loop, request.path, request.value)
+        return "world"
+    body, path, value = _body(loop, request.agent), request.path, request.value
     role, _, key = path.partition(".")
     if path in ("label", "colour"):
-        simulation.tune(body, **{path: getattr(_edited(simulation, body, path, value), path)})
+        loop.tune(body, **{path: getattr(_edited(loop, body, path, value), path)})
     elif not body.alive:
         raise InputError(f"{body.name} is dead; reset the world, or place another")
     elif path.startswith(LEVELS):
         _set_level(body, key, value)
     elif role == "controller" and path in _controls(body):
         checked = getattr(body.agent.controller.changed(**{key: value}), key)
-        simulation.transport.configure(Change(body.name, role, {key: checked}))
-        simulation.notify()
+        loop.transport.configure(Change(body.name, role, {key: checked}))
+        loop.take_changes()
         return body.name
     else:
-        body = _remake(simulation, body, path, value)
-    simulation.world.note(
+        body = _remake(loop, body, path, value)
+    loop.world.note(
         body.name, "set", f"{path}={brief(value) if isinstance(value, dict) else value}"
     )
     return body.name
 
 
+def _change_rule(loop: Loop, path: str, value: Any) -> None:
+    world = loop.world
+    accepted = {
+        f"rules.{name}.{key}": (rule, key)
+        for name, rule in world.rules.items()
+        for key, field in type(rule.settings).model_fields.items()
+        if not field.frozen
+    }
+    if path not in accepted:
+        raise InputError(unknown("setting of the world", path, accepted))
+    rule, key = accepted[path]
+    rule.settings = rule.settings.changed(**{key: value})
+    world.settings = world.settings.changed(rules=[own.settings for own in world.rules.values()])
+    loop.scenario = loop.scenario.model_copy(update={"world": world.settings})
+    world.note("world", "set", f"{path}={value}")
+
+
 def _set_level(body: Body, name: str, value: Any) -> None:
-    owners = {level: sensor for sensor in body.sensors.values() for level in sensor.levels()}
+    owners = {level: rule for rule in body.rules.values() for level in rule.levels()}
     if name not in owners:
         raise InputError(unknown("level", name, owners))
     _, _, low, high, _ = owners[name].levels()[name]
@@ -110,34 +130,34 @@ def _set_level(body: Body, name: str, value: Any) -> None:
     owners[name].set_level(name, float(value))
 
 
-def _edited(simulation: Simulation, body: Body, path: str, value: Any) -> AgentSettings:
+def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
     """Another controller brings its own sensors and stages."""
     document = body.agent.document() | {"pose": body.pose[:3].tolist()}
     for part in ("sensors", "perception", "servo") if path == "controller" else ():
         del document[part]
     apply_override(document, path, value)
-    return parse(AgentSettings, document | {"count": None}, "", simulation.origin)
+    return parse(AgentSettings, document | {"count": None}, "", loop.origin)
 
 
-def _remake(simulation: Simulation, body: Body, path: str, value: Any) -> Body:
+def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
     """It keeps its needs and memories, unless it is jointed or gets another controller."""
-    world, changed = simulation.world, _edited(simulation, body, path, value)
+    world, changed = loop.world, _edited(loop, body, path, value)
     if changed.name != body.name and changed.name in world.bodies:
         raise InputError(f"the name '{changed.name}' is taken")
     moves = path.startswith(("pose", "body"))
     poses = place_bodies(world, [changed], (), body.name) if moves else {changed.name: body.pose}
-    saved, original = simulation.save(), body.name not in simulation.tuning.newcomers
+    saved, original = loop.save_state(), body.name not in loop.tuning.newcomers
     kept = body.agent.servo.type == "wheels" and path != "controller"
-    inner = {changed.name: agent_state(simulation, saved, body.name)} if kept else None
-    simulation.remove_agents([body.name])
+    inner = {changed.name: agent_state(loop, saved, body.name)} if kept else None
+    loop.remove_agents([body.name])
     try:
         with explaining_damage(path):
-            simulation.add_agents([changed], inner, poses=poses)
+            loop.add_agents([changed], inner, poses=poses)
     except InputError:
-        simulation.load(saved, path)
+        loop.load_state(saved, path)
         raise
     if original and path.startswith(("pose", "sensors")):
-        simulation.tuning.newcomers.remove(body.name)
+        loop.tuning.newcomers.remove(body.name)
     new = world.bodies[changed.name]
     new.ate, new.distance, new.collisions = body.ate, body.distance, body.collisions
     return new

@@ -69,7 +69,7 @@ class RunFolder(Observer):
     def save_state(self) -> None:
         """Only between steps."""
         session = self._session
-        state = session.simulation.save()
+        state = session.simulation.save_state()
         state |= {
             "began": self._began,
             "tables": self._tables.save(),
@@ -78,7 +78,9 @@ class RunFolder(Observer):
         try:
             content = pack(state)
         except TypeError as error:
-            raise RunError(f"a stage's state cannot be saved: {error}") from None
+            raise RunError(
+                f"the state of a stage, sensor or rule cannot be saved: {error}"
+            ) from None
         write_atomically(self._folder / "state.npz", content)
 
     def zipped(self) -> bytes:
@@ -96,6 +98,12 @@ class RunFolder(Observer):
     def write_summary(self, ended: str, error: str | None = None) -> dict[str, Any]:
         self._tables.flush()
         simulation = self._session.simulation
+        try:
+            results = simulation.summary()
+        except RunError:
+            if not error:
+                raise
+            results = {"agents": {}}  # these may be what failed
         summary = {
             "format": FORMAT,
             "version": __version__,
@@ -104,7 +112,7 @@ class RunFolder(Observer):
             "sim_seconds": simulation.world.time,
             "wall_seconds": self._session.wall_seconds,
             "episode_starts": self._tables.episode_starts,
-            **simulation.world.summary(),
+            **results,
         }
         write_json(self._folder / "summary.json", summary)
         return summary

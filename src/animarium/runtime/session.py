@@ -6,12 +6,11 @@ from collections import deque
 from collections.abc import Callable
 
 from animarium.runtime.interrupts import Interrupts
-from animarium.runtime.simulation import Simulation
+from animarium.runtime.simulation import ROUNDING, Simulation
 
 IDLE_SECONDS = 0.05
 MAX_LAG = 0.5
 """Wall seconds of delay that a paced run makes up for. It gives up on more."""
-_ROUNDING = 1e-9
 
 
 class Session:
@@ -41,7 +40,7 @@ class Session:
             )
         if self.simulation.world.extinct:
             return "extinct"
-        if self.simulation.world.time >= self.duration - _ROUNDING:
+        if self.simulation.world.time >= self.duration - ROUNDING:
             return "duration"
         return "interrupted" if self._interrupts.requested else None
 
@@ -66,7 +65,7 @@ class Session:
 
     def advance(self, seconds: float) -> None:
         """Step at full speed, at least once, and then stay paused."""
-        until = self.simulation.world.time + seconds - _ROUNDING
+        until = self.simulation.world.time + seconds - ROUNDING
         self._step()
         while self.simulation.world.time < until and not self.ended:
             self._step()
@@ -74,7 +73,7 @@ class Session:
 
     def _step(self) -> None:
         started, before = time.monotonic(), self.simulation.world.time
-        self.simulation.step()
+        self.simulation.turn()
         self.wall_seconds += time.monotonic() - started if self._warm else 0
         self._warm = True
         on_time = not self.paused and 0 <= started - self._next_step_at < MAX_LAG

@@ -1,250 +1,240 @@
-"""The loop: sense, exchange with the stages, apply their commands, advance."""
+"""A simulation steps a world, and lets its caller look inside it and change it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from typing import Any, Self
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
-from animarium import __version__
-from animarium.core.documents import check_format
-from animarium.core.errors import InputError, StageError
-from animarium.core.settings import Origin, parse
-from animarium.core.signals import JointState, Signal, Signals
-from animarium.core.state import State, explaining_damage
-from animarium.runtime.announcements import announced
-from animarium.runtime.lockstep.transport import Link, Samples, Transport, link_bodies
-from animarium.runtime.lockstep.wiring import TICK, wire
-from animarium.runtime.tuning import Tuning
-from animarium.scenario.agents import AgentSettings
+from animarium.core.errors import InputError, RunError, brief, unknown
+from animarium.core.settings import Origin
+from animarium.core.signals import Signal, Signals
+from animarium.core.state import State
+from animarium.runtime import editing, inspection
+from animarium.runtime.lockstep.direct import DirectTransport
+from animarium.runtime.lockstep.transport import Link, Samples
+from animarium.runtime.lockstep.wiring import TICK
+from animarium.runtime.loop import Loop
+from animarium.runtime.saved_documents import load_document, save_document
+from animarium.scenario.files import load_scenario
+from animarium.scenario.overrides import with_flags
 from animarium.scenario.schema import Scenario
-from animarium.scenario.world import ROWS_PER_SECOND
-from animarium.world.body import Body
-from animarium.world.body_placing import Disc
-from animarium.world.geometry import Floats
-from animarium.world.snapshot import build_world, restore_world, save_world
-from animarium.world.world import Event, World
+from animarium.world.interface import Event
 
-STATE_FORMAT = 1
+ROUNDING = 1e-9
+"""Two times that differ by fewer seconds than this are the same."""
+
+
+class LoggedEvent(NamedTuple):
+    """This is one row of events.csv."""
+
+    time: float
+    agent: str
+    event: str
+    detail: str
 
 
 class Observer:
-    """Watches a simulation without changing it."""
+    """An observer watches a simulation without changing it."""
 
     def exchanged(self, simulation: "Simulation") -> None:
-        """The stages have answered this tick's samples."""
+        """Hear that the stages have answered this tick's samples."""
 
     def observe(self, simulation: "Simulation", events: Sequence[Event]) -> None:
-        """Between steps: after each one, after any other change, and now and then while idle."""
+        """Look in between steps: after each one, after any other change, and now and then."""
 
 
-class Simulation:
-    """A world and its agents. Building one checks its input; `start` creates the stages."""
+class Simulation(Loop):
+    """`simulate` returns one of these. Close it, or use it in a `with` block."""
 
     def __init__(self, scenario: Scenario, saved: State | None = None, source: str = "") -> None:
-        self.origin = Origin(known_types=scenario.own_types)
-        """What documents may refer to for as long as this runs."""
+        super().__init__(scenario, saved, source)
         self.observers: list[Observer] = []
-        self.episode = 0
-        self.tuning = Tuning()
-        if saved is None:
-            self.scenario = scenario
-            self.world, self.links = self._build(scenario, Tuning())
-        else:
-            self.scenario, self.world, self.links = self._restore(saved, source)
-            self._recall_tuning(saved)
+        self._log: list[LoggedEvent] | None = None
+        """A run that writes events.csv keeps none, so that its memory stays flat."""
+        self._logged_episode, self._closed = 0, False
+        self._asked = 0, 0, 0.0
+        """The episode and tick at which `steps` last ended, and the time it was asked to reach."""
+
+    def start_here(self) -> Self:
+        """Create the stages in this process, and keep the events in memory."""
+        self._log = []
+        try:
+            self.start(DirectTransport())
+        except BaseException:
+            self.close()
+            raise
+        return self
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.world.close()
+        self.close()
 
-    def start(self, transport: Transport) -> None:
-        self.transport = transport
-        transport.begin(list(self.links.values()), self.world.settings.rate)
+    def close(self) -> None:
+        """Free the physics. Its results can still be read."""
+        if not self._closed:
+            self._closed = True
+            self.world.close()
 
     @property
-    def on_row(self) -> bool:
-        """Whether this tick has a row in trajectory.csv."""
-        return self.world.tick % (self.world.settings.rate // ROWS_PER_SECOND) == 0
+    def time(self) -> float:
+        """The simulated seconds since the episode began."""
+        return self.world.time
 
-    def step(self) -> None:
-        """One turn of the loop, up to the next tick at which anything is due."""
-        self.act(*self.sense())
+    @property
+    def done(self) -> bool:
+        """Whether the scenario's duration is up, or everything is dead."""
+        return self.time >= self.scenario.duration - ROUNDING or self.world.extinct
 
-    def sense(self) -> tuple[Samples, int]:
-        """The first half of a step: this tick's samples, and the ticks until more is due."""
-        world, tick = self.world, self.world.tick
-        row = world.settings.rate // ROWS_PER_SECOND
-        steps, samples = row - tick % row, {}
-        for name, link in self.links.items():
-            if link.body.alive:
-                periods, age = link.wiring.sensors, tick - link.body.born
-                steps = min(steps, *(period - age % period for period in periods.values()))
-                sensed = world.sense(link.body)
-                if TICK in periods and age % periods[TICK] == 0:
-                    sensed[TICK] = Signals()
-                for topic, signal in sensed.items():
-                    link.inbox.put(topic, tick, signal)
-                if sensed:
-                    samples[name] = sensed
-        return samples, steps
+    def step(self, seconds: float | None = None) -> None:
+        """Advance by some simulated seconds, or by one turn of the loop, but not past `done`."""
+        if seconds is None and not self.done:
+            self.turn()
+        for _ in () if seconds is None else self.steps(seconds):
+            pass
 
-    def act(self, samples: Samples, steps: int) -> None:
-        world = self.world
-        commands = self.transport.exchange(world.tick, samples)
-        for name in samples:
-            self._apply(world.bodies[name], commands[name])
+    def steps(self, seconds: float = math.inf) -> Iterator[float]:
+        """Advance as `step` does, and yield the time after each turn of the loop.
+
+        A turn cannot be split, so one call may overshoot. The next call makes up for that.
+        """
+        if not (isinstance(seconds, Real) and float(seconds) >= 0):
+            raise InputError(f"seconds: found {brief(seconds)}; should be 0 or more")
+        episode, tick, asked = self._asked
+        until = seconds + (
+            asked if (episode, tick) == (self.episode, self.world.tick) else self.time
+        )
+        while self.time < until - ROUNDING and not self.done:
+            self.turn()
+            yield self.time
+        self._asked = self.episode, self.world.tick, min(until, self.time)
+
+    def turn(self, sensed: tuple[Samples, int] | None = None) -> None:
+        """Advance to the next tick at which anything is due, even past `done`."""
+        self._check_open()
+        samples, ticks = sensed or self.sense()
+        self.exchange(samples)
         for observer in self.observers:
             observer.exchanged(self)
-        world.advance(steps)
+        self.world.advance(ticks)
         self.notify()
-
-    def _apply(self, body: Body, commands: Mapping[str, Signal]) -> None:
-        if isinstance(joints := commands["joint_commands"], JointState):
-            self.world.physics.command(body.name, joints)
-        if isinstance(actions := commands.get("actions"), Signals) and actions != body.actions:
-            events, body.behaviour = announced(body.actions, actions, body.behaviour)
-            body.actions = actions
-            for event in events:
-                self.world.note(body.name, *event)
 
     def notify(self) -> None:
         """Hand what has happened to the observers."""
-        self._take_changes()
+        self.take_changes()
         events, self.world.events = self.world.events, []
+        if self._log is not None:
+            if self._logged_episode != self.episode:
+                self._logged_episode, self._log = self.episode, []
+            self._log += (LoggedEvent(e.tick / self.world.settings.rate, *e[1:]) for e in events)
         for observer in self.observers:
             observer.observe(self, events)
 
-    def _take_changes(self) -> None:
-        for name, role, values in self.transport.take_changes():
-            if body := self.world.bodies.get(name):
-                settings = body.agent.stage(role).changed(**values)
-                self.tune(body, **{role: settings})
-                for key, value in values.items():
-                    self.world.note(name, "set", f"{role}.{key}={value}")
-
-    def tune(self, body: Body, **settings: Any) -> None:
-        """Change what neither the world nor the wiring depends on. It outlasts a reset."""
-        body.agent = body.agent.model_copy(update=settings)
-        self.tuning.note([body.agent])
+    def events(self, event: str | None = None) -> list[LoggedEvent]:
+        """Return this episode's events, or those of one kind, such as `ate`."""
+        if self.world.events:
+            self.notify()
+        return [logged for logged in self._log or () if event in (None, logged.event)]
 
     def results(self) -> dict[str, dict[str, Any]]:
-        return {name: self.world.results(body) for name, body in self.world.bodies.items()}
+        """Return how each agent has fared, as `agents` in summary.json."""
+        return dict(self.summary()["agents"])
+
+    def summary(self) -> dict[str, Any]:
+        """Return what the world puts in summary.json: `agents`, and any `rules` or cells."""
+        return self.world.summary()
+
+    def pose(self, agent: str) -> tuple[float, float, float]:
+        """Return an agent's x and y in metres, and its yaw in radians."""
+        body = self._link(agent).body
+        return body.x, body.y, body.yaw
+
+    def signals(self, agent: str) -> dict[str, Signal]:
+        """Return the latest signal on each of an agent's topics, such as `percept`."""
+        latest = self._link(agent).inbox.latest()
+        return {topic: signal for topic, signal in latest.items() if topic != TICK}
+
+    def stage(self, agent: str, role: str = "controller") -> Any:
+        """Return the object that is an agent's perception, controller or servo."""
+        return self._direct.stage(self._link(agent).body.name, role)
+
+    def view(self, agent: str, name: str) -> Signals:
+        """Return one of the views of inner state that an agent's stages offer."""
+        stages = [self.stage(agent, node.role) for node in self._link(agent).wiring.own_stages]
+        owners = {view: stage for stage in stages for view in stage.views}
+        if name not in owners:
+            raise InputError(unknown(f"view of {agent}", name, owners))
+        shown: Signals = owners[name].view(name)
+        return shown
+
+    def command(self, agent: str, **commands: Signal) -> None:
+        """Drive an agent whose controller is `external`, until its watchdog runs out."""
+        for topic, signal in commands.items():
+            self._direct.hold(self._link(agent).body.name, topic, signal)
+
+    def spawn(self, additions: Mapping[str, Any], trusted: bool = True) -> list[str]:
+        """Add `agents`, `items`, `obstacles` or `objects`, and return their names.
+
+        Only a trusted request may name files, or classes that the scenario does not have.
+        """
+        self._check_open()
+        names = self.world.spawn(
+            additions, Origin(Path()) if trusted else self.origin, self.add_agents
+        )
+        types = (body.agent.own_types for body in self.world.bodies.values())
+        self.origin = Origin(known_types=self.origin.known_types.union(*types))
+        return names
+
+    def remove(self, names: str | list[str]) -> list[str]:
+        """Remove an agent, item, obstacle or object, or a list of them, and return the names."""
+        self._check_open()
+        return editing.remove(self, names)
+
+    def change(self, agent: str, path: str, value: Any) -> None:
+        """Set one value of an agent, such as `controller.speed`, or of a rule of `world`."""
+        self._check_open()
+        inspection.change(self, {"agent": agent, "path": path, "value": value})
 
     def reset(self) -> None:
-        """Start the scenario again. Stages keep the parameters that have been set."""
-        self._take_changes()
-        self._switch(self.scenario, *self._build(self.scenario, self.tuning))
-        self.tuning.newcomers.clear()
-        self.world.note("world", "reset")
+        self._check_open()
+        super().reset()
 
-    def add_agents(
-        self,
-        agents: Sequence[AgentSettings],
-        inner: State | None = None,
-        reserved: Iterable[Disc] = (),
-        poses: Mapping[str, Floats] | None = None,
-    ) -> None:
-        """Add all or none. `inner` has each one's saved `sensors` and `stages`, by name."""
-        names = [agent.name for agent in agents]
-        for agent in agents:
-            wire(agent, self.world.settings.rate)  # before any sensor is given a period
-        self.world.add_bodies(agents, reserved, poses)
-        bodies = [self.world.bodies[name] for name in names]
-        try:
-            for name, saved in (inner or {}).items():
-                for topic, sensor in self.world.bodies[name].sensors.items():
-                    sensor.restore(saved["sensors"][topic])
-            stages = inner and {name: inner[name]["stages"] for name in names}
-            links = link_bodies(self.world, bodies, stages)
-            self.links |= links
-            self.transport.add(list(links.values()))
-        except (StageError, LookupError, TypeError, ValueError, AttributeError) as error:
-            self.remove_agents(names)
-            if isinstance(error, StageError):
-                raise InputError(str(error)) from None
-            raise
-        self.tuning.newcomers.update(names)
+    def save(self, what: Any = "simulation") -> str:
+        """Return the `simulation`, its `environment` or `{"agent": NAME}` as a JSON text."""
+        self._check_open()
+        return save_document(self, what)
 
-    def remove_agents(self, names: Sequence[str]) -> None:
-        self.transport.remove(names)
-        for name in names:
-            self.links.pop(name, None)
-            self.world.remove_body(name)
+    def restore(self, saved: str) -> None:
+        """Load a text that `save` returned. A refusal changes nothing."""
+        self._check_open()
+        load_document(self, saved)
 
-    def save(self) -> State:
-        """Everything that `load` needs. Saving changes nothing."""
-        stages = self._save_stages()
-        self._take_changes()
-        return {
-            "format": STATE_FORMAT,
-            "version": __version__,
-            "scenario": self.scenario.document(),
-            "world": save_world(self.world),
-            "newcomers": sorted(self.tuning.newcomers),
-            "stages": stages,
-        }
+    def _link(self, agent: str) -> Link:
+        if agent not in self.links:
+            raise InputError(unknown("agent", agent, self.links))
+        return self.links[agent]
 
-    def _save_stages(self) -> State:
-        saved = self.transport.save()
-        for name, link in self.links.items():
-            samples = link.inbox.save()
-            for state in saved[name].values():
-                for topic, sample in state.pop("samples").items():
-                    if topic not in samples or samples[topic][0] < sample[0]:
-                        samples[topic] = sample
-            saved[name]["samples"] = samples
-        return saved
+    @property
+    def _direct(self) -> DirectTransport:
+        assert isinstance(self.transport, DirectTransport), "the stages are ROS nodes"
+        return self.transport
 
-    def load(self, saved: State, source: str) -> None:
-        """Continue from a saved state, or raise InputError and carry on as before."""
-        self._take_over(*self._restore(saved, source), source)
-        self._recall_tuning(saved)
+    def _check_open(self) -> None:
+        if self._closed:
+            raise RunError("the simulation is closed")
 
-    def begin(self, scenario: Scenario, source: str) -> None:
-        """Start another scenario, or raise InputError and carry on as before."""
-        self._take_over(scenario, *self._build(scenario, Tuning()), source)
-        self.tuning = Tuning()
 
-    def _take_over(
-        self, scenario: Scenario, world: World, links: dict[str, Link], source: str
-    ) -> None:
-        stages = self._save_stages()
-        try:
-            self._switch(scenario, world, links)
-        except StageError as error:
-            world.close()
-            self.links = link_bodies(self.world, self.world.bodies.values(), stages)
-            self.start(self.transport)
-            raise InputError(f"{source}: {error}") from None
-        world.note("world", "loaded")
-
-    def _recall_tuning(self, saved: State) -> None:
-        bodies, listed = self.world.bodies, saved.get("newcomers")
-        self.tuning = Tuning({n for n in bodies if isinstance(listed, list) and n in listed})
-        self.tuning.note(body.agent for body in bodies.values())
-
-    def _switch(self, scenario: Scenario, world: World, links: dict[str, Link]) -> None:
-        self.transport.begin(list(links.values()), world.settings.rate)
-        self.world.close()
-        self.scenario, self.world, self.links = scenario, world, links
-        self.episode += 1
-
-    def _build(self, scenario: Scenario, tuning: Tuning) -> tuple[World, dict[str, Link]]:
-        members = scenario.members()
-        for agent in members:
-            wire(agent, scenario.world.rate)  # before any sensor is given a period
-        world = build_world(scenario)
-        for agent in members:
-            world.bodies[agent.name].agent = tuning.apply(agent)
-        return world, link_bodies(world, world.bodies.values())
-
-    def _restore(self, saved: State, source: str) -> tuple[Scenario, World, dict[str, Link]]:
-        check_format(saved, source, STATE_FORMAT)
-        with explaining_damage(source), ExitStack() as on_failure:
-            scenario = parse(Scenario, saved["scenario"], "", self.origin)
-            world = restore_world(scenario, saved["world"], self.origin)
-            on_failure.callback(world.close)
-            links = link_bodies(world, world.bodies.values(), saved["stages"])
-            on_failure.pop_all()
-        return scenario, world, links
+def simulate(
+    scenario: str | Path | Scenario,
+    *,
+    seed: int | None = None,
+    duration: float | None = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> Simulation:
+    """Start a scenario in this process, with no ROS and no folder. The keywords are `run`'s."""
+    changes = with_flags(overrides, seed=seed, duration=duration)
+    if isinstance(scenario, Scenario):
+        return Simulation(scenario.model_copy(update=changes)).start_here()
+    return Simulation(load_scenario(scenario, changes)).start_here()

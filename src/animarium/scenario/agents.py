@@ -28,7 +28,7 @@ _BASIC_EQUIPMENT = {
 }
 
 
-def _part(role: str) -> BeforeValidator:
+def part_of(role: str) -> BeforeValidator:
     """Validate a part with the settings of the class that its `type` names."""
 
     def validate(data: Any, info: ValidationInfo) -> Any:
@@ -62,11 +62,11 @@ class AgentSettings(Settings):
     """Of its trail."""
     trace: bool = True
     """Write what it senses and commands to signals/NAME.csv."""
-    controller: Annotated[SerializeAsAny[PartSettings], _part("controller")]
-    sensors: dict[Name, Annotated[SerializeAsAny[PartSettings], _part("sensor")] | None]
+    controller: Annotated[SerializeAsAny[PartSettings], part_of("controller")]
+    sensors: dict[Name, Annotated[SerializeAsAny[PartSettings], part_of("sensor")] | None]
     """A default sensor is removed by null."""
-    perception: Annotated[SerializeAsAny[PartSettings], _part("perception")]
-    servo: Annotated[SerializeAsAny[PartSettings], _part("servo")]
+    perception: Annotated[SerializeAsAny[PartSettings], part_of("perception")]
+    servo: Annotated[SerializeAsAny[PartSettings], part_of("servo")]
 
     @model_validator(mode="before")
     @classmethod

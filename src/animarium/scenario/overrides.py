@@ -1,12 +1,17 @@
 """`--set PATH=VALUE`: changing a scenario document before it is validated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from animarium.core import limits
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError, unknown
 from animarium.scenario.input_file import CommandLineText
+
+
+def with_flags(overrides: Mapping[str, Any] | None, **flags: Any) -> dict[str, Any]:
+    """Return the overrides, followed by those of the flags that were given."""
+    return {**(overrides or {}), **{path: v for path, v in flags.items() if v is not None}}
 
 
 def parse_assignment(text: str) -> tuple[str, Any]:
@@ -38,7 +43,7 @@ def parse_sweep(text: str) -> tuple[str, list[Any]]:
 
 
 def apply_override(document: dict[str, Any], path: str, value: Any) -> None:
-    """Set one value. List entries are addressed by name, kind or index."""
+    """Set one value. List entries are addressed by name, kind, type or index."""
     *steps, last = path.split(".")
     holder: Any = document
     try:
@@ -73,10 +78,16 @@ def _locate(holder: Any, step: str) -> Any:
     return labels.index(step)
 
 
+def short_name(type_name: object) -> str:
+    """Return what a rule of this type is called: `winter` for `seasons:Winter`."""
+    return str(type_name).rpartition(":")[2].lower()
+
+
 def _labels(entries: list[Any]) -> list[str]:
+    mappings = [entry if isinstance(entry, dict) else {} for entry in entries]
     return [
-        str(entry.get("name", entry.get("kind", index)) if isinstance(entry, dict) else index)
-        for index, entry in enumerate(entries)
+        short_name(own["type"]) if "type" in own else str(own.get("name", own.get("kind", index)))
+        for index, own in enumerate(mappings)
     ]
 
 

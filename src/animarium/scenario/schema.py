@@ -66,7 +66,9 @@ class Scenario(Settings):
 
     @property
     def own_types(self) -> frozenset[str]:
-        return frozenset().union(*(agent.own_types for agent in self.agents))
+        """The `module:Class` types among its agents' parts and its rules."""
+        rules = frozenset(rule.type for rule in self.world.rules if ":" in rule.type)
+        return rules.union(*(agent.own_types for agent in self.agents))
 
 
 def check_roster(agents: Iterable[AgentSettings]) -> None:

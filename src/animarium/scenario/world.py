@@ -1,6 +1,7 @@
 """The `world` section of a scenario. Lengths are in metres, in the `map` frame."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
@@ -9,7 +10,10 @@ from animarium.core import limits, registry
 from animarium.core.errors import unknown
 from animarium.core.settings import Coordinate, Fraction, Length, Name, Settings, over_defaults
 from animarium.core.shapes import OBSTACLE_SHADE
+from animarium.core.stage import PartSettings
+from animarium.scenario.agents import part_of
 from animarium.scenario.landforms import Landform
+from animarium.scenario.overrides import short_name
 from animarium.scenario.prisms import ObjectSettings
 
 ROWS_PER_SECOND = 10
@@ -85,6 +89,9 @@ class WorldSettings(Settings):
     objects: tuple[ObjectSettings, ...] = ()
     wall_shades: tuple[Fraction, Fraction, Fraction, Fraction] = (0.85, 0.95, 0.9, 1.0)
     """East, north, west and south."""
+    rules: tuple[Annotated[SerializeAsAny[PartSettings], part_of("rule")], ...] = Field(
+        default=(), max_length=limits.RULES
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -120,8 +127,23 @@ class WorldSettings(Settings):
             raise ValueError("a field of cells holds no items, obstacles, objects or terrain")
         if self.physics != "bullet" and any(form.kind == "hills" for form in self.terrain):
             raise ValueError("terrain: hills need physics: bullet")
+        for name, rule in self.named_rules.items():
+            if self.rate % rule.rate:
+                raise ValueError(
+                    f"rules.{name}.rate: found {rule.rate}; it must divide world.rate, which is "
+                    f"{self.rate}"
+                )
         self.check_items(self.items)
         return self
+
+    @property
+    def named_rules(self) -> dict[str, PartSettings]:
+        """The rules by name. The second `swap` is called `swap_2`."""
+        named: dict[str, PartSettings] = {}
+        for rule in self.rules:
+            name = short_name(rule.type)
+            named[next(n for i in count(1) if (n := name + f"_{i}" * (i > 1)) not in named)] = rule
+        return named
 
     def check_items(self, items: Iterable[ItemSettings], present: int = 0) -> None:
         """Raise ValueError unless these items can be added to `present` others."""

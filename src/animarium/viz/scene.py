@@ -79,7 +79,7 @@ def _agent_frame(world: World, body: Body) -> dict[str, Any]:
         "pose": _rounded([*position, *turned]),
         "joints": _rounded(world.physics.joints(body.name).position),
         "doing": body.behaviour if body.alive else "dead",
-        "tint": next(filter(None, (sensor.tint() for sensor in sensors)), None),
+        "tint": body.tint() if sensors else None,
         "fields": [
             [
                 field.link,

@@ -1,9 +1,10 @@
-"""Physics, bodies, items and the sensors that read them."""
+"""This package holds physics, bodies and items, and the sensors and rules that act on them."""
 
 from animarium.core.registry import register
 
 register("world", "bullet", "animarium.world.world:World")
 register("world", "planar", "animarium.world.world:World")
+register("rule", "swap", "animarium.world.rules.swap:Swap")
 register("sensor", "attitude", "animarium.world.sensors.proprioception:AttitudeSensor")
 register("sensor", "camera", "animarium.world.sensors.camera:Camera")
 register("sensor", "laser", "animarium.world.sensors.rangefinders:Laser")

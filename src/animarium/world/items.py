@@ -75,6 +75,10 @@ class Item(NamedTuple):
     x: float
     y: float
 
+    @property
+    def slot(self) -> int:
+        return int(self.name.rpartition("/")[2])
+
 
 class Items:
     """A world's items. One is named `KIND/SLOT`, and keeps its name when it respawns."""

@@ -1,8 +1,10 @@
 """Building a world from a scenario, saving it, and building it again from what was saved."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from animarium.scenario.schema import Scenario
 from animarium.scenario.world import Obstacle
 from animarium.world.body import Body
 from animarium.world.object_placing import RANDOM_RANGES
+from animarium.world.parts import WorldPart, blaming, restore_part, save_part
 from animarium.world.terrain import Heightfield, shape_terrain
 from animarium.world.world import World
 
@@ -42,7 +45,25 @@ def build_world(scenario: Scenario) -> World:
         world.objects.put(world.objects.plan(objects))
         for items in scenario.world.items:
             world.add_items(items)
+        world.add_rules()
+        start_rules(world.bodies.values())
+        for name, rule in world.rules.items():
+            with blaming(f"world.rules.{name}"):
+                rule.start()
     return world
+
+
+def start_rules(bodies: Iterable[Body]) -> None:
+    """Tell the rules of these bodies that their lives begin."""
+    for body in bodies:
+        with blaming(f"/{body.name}/sensors"):
+            for rule in body.rules.values():
+                rule.start()
+
+
+def _save_parts(parts: Mapping[str, WorldPart[Any]], owner: str) -> State:
+    with blaming(owner):
+        return {name: save_part(part) for name, part in parts.items()}
 
 
 def save_world(world: World) -> State:
@@ -53,6 +74,8 @@ def save_world(world: World) -> State:
         "heightfields": [field._asdict() for field in world.heightfields],
         "objects": world.objects.save(),
         "ecosystem": world.save_population(),
+        "acts_as": {kind: other for kind, other in world.acts_as.items() if kind != other},
+        "rules": _save_parts(world.rules, "world.rules"),
         "contacts": sorted(world.contacts),
         "bodies": [_save_body(world, body) for body in world.bodies.values()],
     }
@@ -71,10 +94,7 @@ def _save_body(world: World, body: Body) -> State:
         "ate": dict(body.ate),
         "collisions": body.collisions,
         "visited": body.visited,
-        "sensors": {
-            topic: {"own": sensor.save(), "random": sensor.random.bit_generator.state}
-            for topic, sensor in body.sensors.items()
-        },
+        "sensors": _save_parts(body.sensors, f"/{body.name}/sensors"),
     }
 
 
@@ -92,6 +112,11 @@ def restore_world(scenario: Scenario, state: State, origin: Origin) -> World:
         world.contacts = {(name, other) for name, other in state["contacts"]}
         for saved in state["bodies"]:
             _restore_body(world, saved, origin)
+        world.check_kinds(*chain(*state.get("acts_as", {}).items()))
+        world.acts_as |= state.get("acts_as", {})
+        world.add_rules()
+        for name, rule in world.rules.items():
+            restore_part(rule, state["rules"][name])
     return world
 
 
@@ -109,5 +134,4 @@ def _restore_body(world: World, saved: State, origin: Origin) -> None:
     body.collisions = int(saved["collisions"])
     body.visited = list(map(str, saved["visited"]))
     for topic, sensor in body.sensors.items():
-        sensor.restore(saved["sensors"][topic]["own"])
-        sensor.random.bit_generator.state = saved["sensors"][topic]["random"]
+        restore_part(sensor, saved["sensors"][topic])

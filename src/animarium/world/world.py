@@ -1,77 +1,44 @@
-"""The ground truth: bodies, items, obstacles and objects, and the count of physics steps."""
+"""The world holds the ground truth, and advances it by physics and then by rules."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
-
-import numpy as np
+from typing import Any, ClassVar
 
 from animarium.core import limits, registry
-from animarium.core.errors import AnimariumError, InputError, StageError
-from animarium.core.seeds import stream, stream_seed
+from animarium.core.errors import InputError, StageError, brief
+from animarium.core.seeds import stream
 from animarium.core.settings import Origin
 from animarium.core.shapes import CellShapes
-from animarium.core.signals import JointState, Signal
+from animarium.core.signals import Signal
 from animarium.core.state import State
+from animarium.core.storage import as_plain_data
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.world import ItemSettings, Obstacle, WorldSettings
-from animarium.world.body import Body, Sensor
+from animarium.world.body import Body
 from animarium.world.body_placing import Disc, place_bodies
 from animarium.world.geometry import Floats, make_arena, shortest
-from animarium.world.items import Items, use_up
+from animarium.world.interface import Event as Event
+from animarium.world.interface import WorldInterface
 from animarium.world.objects import Objects
-from animarium.world.physics import Contact, make_physics
+from animarium.world.parts import blaming
+from animarium.world.physics import Contact
 from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
 from animarium.world.walls import walls
 
-if TYPE_CHECKING:
-    from animarium.world.bullet.physics import BulletPhysics
 
-
-class Event(NamedTuple):
-    tick: int
-    agent: str
-    event: str
-    detail: str
-
-
-class World:
-    """Starts empty. Close it to release its physics."""
+class World(WorldInterface):
+    """A world starts empty, and is filled and stepped by the loop. Close it to free its physics."""
 
     divisible: ClassVar[bool] = True
     """Whether its agents and its environment can be saved and loaded apart."""
 
     def __init__(self, settings: WorldSettings, seed: int) -> None:
-        self.settings = settings
-        self.seed = seed
-        self.tick = 0
-        self.items = Items(settings, stream_seed(seed, "world", "items"))
-        self.obstacles: dict[str, Obstacle] = {}
-        self.heightfields: list[Heightfield] = []
-        self.arena = make_arena(settings, ())
-        self.bodies: dict[str, Body] = {}
-        self.contacts: set[Contact] = set()
-        self.events: list[Event] = []
-        """What has happened since they were last taken."""
-        self.physics = make_physics(settings)
+        super().__init__(settings, seed)
         self.objects = Objects(self)
         self.walls = walls(settings)
-
-    @property
-    def bullet(self) -> "BulletPhysics":
-        """The physics, for what only PyBullet can do."""
-        if self.settings.physics != "bullet":
-            raise InputError("it needs physics: bullet")
-        return cast("BulletPhysics", self.physics)
-
-    @property
-    def time(self) -> float:
-        """Episode time in seconds."""
-        return self.tick / self.settings.rate
 
     @property
     def hills(self) -> list[Heightfield]:
@@ -82,12 +49,6 @@ class World:
     def extinct(self) -> bool:
         """Whether it has had inhabitants and all of them are dead."""
         return bool(self.bodies) and not any(body.alive for body in self.bodies.values())
-
-    def poses(self) -> Floats:
-        return np.array([body.pose for body in self.bodies.values()]).reshape(-1, 5)
-
-    def note(self, agent: str, event: str, detail: str = "") -> None:
-        self.events.append(Event(self.tick, agent, event, detail))
 
     def add_obstacles(self, obstacles: Iterable[Obstacle]) -> list[str]:
         free = (name for n in count() if (name := f"obstacle/{n}") not in self.obstacles)
@@ -137,29 +98,48 @@ class World:
                 field, name = topic.replace("/", "."), topic.removeprefix("sensors/")
                 link = name if name in robot.solids else robot.root
                 random = stream(self.seed, agent.name, topic)
-                sensor = registry.find("sensor", settings.type)
-                body.sensors[topic] = sensor(settings, link, body, self, random)
-        except ValueError as error:
-            raise InputError(f"agents.{agent.name}.{field}: {error}") from None
+                create = registry.find("sensor", settings.type)
+                body.sensors[topic] = sensor = create(settings, self, random, body, link)
+                if sensor.Rule:
+                    body.rules[topic] = sensor.rule = sensor.Rule(
+                        settings, self, random, body, link
+                    )
+                    sensor.rule.prepare()
+                sensor.prepare()
+        except Exception as error:
+            raise _unfit(f"agents.{agent.name}.{field}", error) from None
         return body
+
+    def add_rules(self) -> None:
+        """Create the rules of `settings.rules`, once everything else is in place."""
+        for name, settings in self.settings.named_rules.items():
+            try:
+                random = stream(self.seed, "world", f"rules/{name}")
+                self.rules[name] = registry.find("rule", settings.type)(settings, self, random)
+                self.rules[name].prepare()
+            except Exception as error:
+                raise _unfit(f"world.rules.{name}", error) from None
 
     def remove_body(self, name: str) -> None:
         self.physics.remove(name)
         del self.bodies[name]
 
     def sense(self, body: Body) -> dict[str, Signal]:
-        """The samples that are due now, by topic."""
-        with _blaming(body):
-            return {topic: sensor.read() for topic, sensor in self._due(body)}
-
-    def _due(self, body: Body) -> list[tuple[str, Sensor[Any]]]:
-        age = self.tick - body.born
-        return [
-            (topic, sensor) for topic, sensor in body.sensors.items() if not age % sensor.period
-        ]
+        """Return the samples that are due now, by topic."""
+        age, samples = self.tick - body.born, {}
+        with blaming(f"/{body.name}/sensors"):
+            for topic, sensor in body.sensors.items():
+                if age % sensor.period == 0:
+                    samples[topic] = signal = sensor.read()
+                    if not isinstance(signal, sensor.signal):
+                        raise StageError(
+                            f"/{body.name}/{topic} failed: read returned {brief(signal)}, not "
+                            f"{sensor.signal.__name__}"
+                        )
+        return samples
 
     def advance(self, steps: int) -> None:
-        """Move everything, then let the living act in agent order."""
+        """Move everything, then step the rules of the living in agent order, then the world's."""
         contacts = self._move(steps)
         self.tick += steps
         for name, other in sorted(contacts - self.contacts):
@@ -169,10 +149,14 @@ class World:
         for body in self.bodies.values():
             self._follow(body)
         for body in self.bodies.values():
-            with _blaming(body):
-                for _, sensor in self._due(body):
-                    if body.alive:
-                        sensor.interact()
+            with blaming(f"/{body.name}/sensors"):
+                for rule in body.rules.values():
+                    if body.alive and (self.tick - body.born) % rule.period == 0:
+                        rule.step()
+        for name, rule in self.rules.items():
+            if self.tick % rule.period == 0:
+                with blaming(f"world.rules.{name}"):
+                    rule.step()
 
     def _move(self, steps: int) -> set[Contact]:
         return self.physics.advance(steps)
@@ -188,36 +172,6 @@ class World:
             body.distance += math.sqrt(dx * dx + dy * dy)
         body.pose = pose
 
-    def count_meal(self, body: Body, kind: str) -> None:
-        body.ate[kind] += 1
-        self.note(body.name, "ate", kind)
-
-    def visit(self, body: Body, name: str) -> None:
-        """It fixates something with both eyes, or touches it with a hand."""
-        if body.visited[-1:] != [name]:
-            body.visited = [*(earlier for earlier in body.visited if earlier != name), name]
-            self.note(body.name, "visited", name)
-
-    def take(self, slot: int, amount: float = math.inf) -> float:
-        """Consume an item, or some of it, and return how much that was."""
-        items = self.items
-        left = float(items.magnitude[slot])
-        if amount < left:
-            items.magnitude[slot] -= amount
-            return amount
-        respawn = self.settings.kinds[items[slot].kind].respawn
-        use_up(items.layout, slot, respawn, self.arena, self.poses())
-        items.magnitude[slot] = items.full_magnitude[slot]
-        items.changed.add(slot)
-        return left
-
-    def kill(self, body: Body, cause: str) -> None:
-        """The body stops, and stays where it is."""
-        body.died = self.tick
-        names = self.physics.joints(body.name).names
-        self.physics.command(body.name, JointState(names, velocity=[0] * len(names)))
-        self.note(body.name, "died", cause)
-
     def results(self, body: Body) -> dict[str, Any]:
         end = self.tick if body.died is None else body.died
         ate = Counter(dict.fromkeys((item.kind for item in self.settings.items), 0))
@@ -231,13 +185,18 @@ class World:
         }
         if body.visited:
             results["visited"] = sorted(body.visited)
-        for sensor in body.sensors.values():
-            results |= sensor.results()
+        with blaming(f"/{body.name}/sensors"):
+            for part in (*body.rules.values(), *body.sensors.values()):
+                results |= part.results()
         return results
 
     def summary(self) -> dict[str, Any]:
         """Return the world's part of summary.json."""
-        return {"agents": {name: self.results(body) for name, body in self.bodies.items()}}
+        summary = {"agents": {name: self.results(body) for name, body in self.bodies.items()}}
+        for name, rule in self.rules.items():
+            with blaming(f"world.rules.{name}"):
+                summary.setdefault("rules", {})[name] = rule.results()
+        return as_plain_data(summary, "the results of a rule or sensor")
 
     def spawn(self, document: Any, origin: Origin, add_agents: AddAgents) -> list[str]:
         """Add all or none of what a request describes, and return the names."""
@@ -266,11 +225,7 @@ class World:
         self.physics.close()
 
 
-@contextmanager
-def _blaming(body: Body) -> Iterator[None]:
-    try:
-        yield
-    except AnimariumError:
-        raise
-    except Exception as error:
-        raise StageError(f"/{body.name}/sensors", error) from error
+def _unfit(place: str, error: Exception) -> InputError:
+    """Return the message for a part that could not be set up."""
+    refused = isinstance(error, ValueError)
+    return InputError(f"{place}: {error}" if refused else str(StageError(place, error)))

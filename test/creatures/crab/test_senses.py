@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from animarium.api import simulate
 from animarium.creatures.crab import features
 from animarium.creatures.crab.kinematics import HEAD_JOINTS, horopter, measure
 from animarium.scenario.files import load_scenario
-from animarium.studies.living import living
 
 ROBOT = load_scenario("crab").agents[0].body.robot
 HEAD, ARMS = measure(ROBOT)
@@ -42,11 +42,13 @@ def test_parallel_eyes_have_no_horopter():
 
 def test_a_retina_shows_phong_shading_on_uniform_noisy_walls():
     circle = {"shape": "circle", "size": 0.4, "shade": 0.5, "at": [1, 0.08]}
-    with living(
-        "crab", 0, {"world.objects": [circle], "world.wall_shades": [0.8, 0.3, 0, 0.3]}
-    ) as life:
+    with simulate(
+        "crab",
+        seed=0,
+        overrides={"world.objects": [circle], "world.wall_shades": [0.8, 0.3, 0, 0.3]},
+    ) as sim:
         left, right = (
-            life.world.bodies["roger"].sensors[f"sensors/{s}_eye"].read().pixels
+            sim.world.bodies["roger"].sensors[f"sensors/{s}_eye"].read().pixels
             for s in ("left", "right")
         )
     assert left.shape == (1, 256)

@@ -1,8 +1,8 @@
 import pytest
 from mocap import shared_clips
 
+from animarium.api import simulate
 from animarium.studies.human.trials import CONTROLLER, course_trial, level_trial
-from animarium.studies.living import living
 
 
 @pytest.mark.parametrize(("path", "reference"), shared_clips("walk|zombie"))
@@ -29,11 +29,11 @@ def test_without_eyes_he_walks_into_the_bar():
 def test_he_rounds_a_wall_that_he_sees_and_runs_where_it_is_clear():
     wall = {"at": [-3, -1.5], "size": [0.2, 1.2, 1.2]}
     changes = {"world.terrain": [], "world.obstacles": [wall], f"{CONTROLLER}.goals": [[10.5, 0]]}
-    with living("human", 0, changes) as life:
-        life.run(16)
-        assert [d for _, d in life.events("behaviour")] == ["stand", "walk", "run", "walk", "stand"]
-        assert ([d for _, d in life.events("goal")], life.events("collided")) == (
+    with simulate("human", seed=0, overrides=changes) as sim:
+        sim.step(16)
+        assert [d for *_, d in sim.events("behaviour")] == ["stand", "walk", "run", "walk", "stand"]
+        assert ([d for *_, d in sim.events("goal")], sim.events("collided")) == (
             ["reached 10.5 0"],
             [],
         )
-        assert life.world.bodies["human"].pose[:2] == pytest.approx((5, -1.5), abs=0.45)
+        assert sim.world.bodies["human"].pose[:2] == pytest.approx((5, -1.5), abs=0.45)

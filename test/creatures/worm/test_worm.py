@@ -4,12 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from animarium.api import simulate
 from animarium.core.errors import InputError
-from animarium.creatures.worm.controller import WormController
 from animarium.creatures.worm.posture import Stance
 from animarium.robot.urdf import parse_urdf
 from animarium.scenario.body_file import BodyFile
-from animarium.studies.living import living
 from animarium.studies.worm.trials import BLIND, LOOPED, worm_trial
 
 BODIES = [BodyFile.model_validate(name).robot for name in ("worm", "worm_branched", "worm_loop")]
@@ -55,32 +54,32 @@ def test_a_looped_worm_stays_closed_over_the_highest_obstacle():
 
 
 def test_it_grips_only_where_it_touches_and_knows_where_it_is():
-    with living("worm_obstacle", 0, {"agents.worm.pose": [0.6, 0, np.pi]}) as life:
-        physics, held, roots = life.world.bullet, set(), set()
-        worm = life.controller("worm", WormController)
-        for _ in life.steps(6):
+    with simulate("worm_obstacle", seed=0, overrides={"agents.worm.pose": [0.6, 0, np.pi]}) as sim:
+        physics, held, roots = sim.world.bullet, set(), set()
+        worm = sim.stage("worm")
+        for _ in sim.steps(6):
             now = {link for link in ("head", "tail") if physics.grips.held("worm", link)}
             assert now - held <= {touch.link for touch in physics.touches("worm")}
             held = now
             roots.add(worm.stance.root)
         assert {"head", "tail"} <= roots
-        assert worm.base[0, 3] == pytest.approx(0.6 - life.world.bodies["worm"].pose[0], abs=0.02)
+        assert worm.base[0, 3] == pytest.approx(0.6 - sim.world.bodies["worm"].pose[0], abs=0.02)
         assert worm.base[0, 3] > 0.3
 
 
 def test_it_reports_a_wall_that_it_cannot_climb():
     changes = {"agents.worm.pose": [-0.85, 0, 0], "world.terrain.0.height": 1.0}
-    with living("worm_obstacle", 0, changes) as life:
-        for _ in life.steps(60):
-            if life.events("goal"):
+    with simulate("worm_obstacle", seed=0, overrides=changes) as sim:
+        for _ in sim.steps(60):
+            if sim.events("goal"):
                 break
-        assert [detail for _, detail in life.events("goal")] == ["blocked 1.7"]
+        assert [detail for *_, detail in sim.events("goal")] == ["blocked 1.7"]
 
 
 def test_a_body_must_have_the_effectors_and_a_loop_must_be_born_closed():
     with (
         pytest.raises(InputError, match="no link 'head_eye'"),
-        living("worm_stairs", 0, {"agents.worm.body": "worm_branched"}),
+        simulate("worm_stairs", seed=0, overrides={"agents.worm.body": "worm_branched"}),
     ):
         pass
     with pytest.raises(InputError, match="lower_end and head_1 are born"):

@@ -9,8 +9,9 @@ from animarium.core.shapes import OBSTACLE_SHADE, Sector
 from animarium.core.signals import Image
 from animarium.core.stage import PartSettings
 from animarium.creatures.crab.optics import PIXELS, angle_of, phong
-from animarium.world.body import Sensor
+from animarium.creatures.crab.rules import Fixation
 from animarium.world.geometry import Floats
+from animarium.world.parts import Sensor
 
 SUBSAMPLES = 12
 """Rays in a pixel that an edge crosses. Others need only the two at their sides."""
@@ -34,6 +35,7 @@ class Retina(Sensor[RetinaSettings]):
 
     Settings = RetinaSettings
     signal = Image
+    Rule = Fixation
 
     def prepare(self) -> None:
         self._physics = self.world.bullet
@@ -76,21 +78,14 @@ class Retina(Sensor[RetinaSettings]):
         self._latest = np.clip(light + self.random.normal(0, self.settings.noise, PIXELS), 0, 1)
         return Image(np.rint(255 * self._latest))
 
-    def _fixated(self) -> str | None:
-        """What lies on its axis, if it is steady."""
+    def fixated(self) -> str | None:
+        """Return the name of what lies on its axis, if the eye is steady."""
         body = self._physics.bodies[self.body.name]
         if body.turning_speed(self.link) > FIXATION_SPEED:
             return None
         origin, rays = self._rays(np.array([PIXELS / 2]))
         (body_id,) = self._physics.trace(self.body.name, origin, self._reach * rays).ids.tolist()
         return None if self._surface(body_id)[1] else self._physics.names[body_id]
-
-    def interact(self) -> None:
-        """The first eye records for all of them what they fixate together."""
-        first, *others = (eye for eye in self.body.sensors.values() if isinstance(eye, Retina))
-        together = self is first and others and (name := self._fixated())
-        if together and name and all(eye._fixated() == name for eye in others):
-            self.world.visit(self.body, name)
 
     def fields(self) -> list[Sector]:
         """A fan of what it sees, and its axis."""

@@ -1,23 +1,20 @@
-"""The black box on the forager's front: its eye, and its mouth with the energy that it feeds."""
+"""The forager senses items with an eye of several cones, and feels its own energy."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled, simd
-from animarium.core.controls import Control
-from animarium.core.errors import unknown
 from animarium.core.shapes import Sector
 from animarium.core.signals import Signals
-from animarium.core.state import State
 from animarium.creatures.forager import metabolism
+from animarium.creatures.forager.rules import Feeding
 from animarium.creatures.forager.settings import ENERGY_NAMES, EnergySettings, EyeSettings
-from animarium.world.body import Sensor
 from animarium.world.geometry import Arena, Floats, X, Y, in_map, ray_to_boxes
 from animarium.world.items import Layout, offsets
+from animarium.world.parts import Sensor
 
 FIELD_COLOUR = (1.0, 0.75, 0.15)
 
@@ -58,35 +55,6 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
                     distances[first + index] = min(distances[first + index], distance)
 
 
-class Mouth(NamedTuple):
-    ahead: float
-    reach: float
-    edible: NDArray[np.bool_]
-    effects: Floats
-    """Per kind of item, its `metabolism.effect_numbers`."""
-
-
-@compiled
-def next_bite(mouth: Mouth, layout: Layout, arena: Arena, pose: Floats, after: int) -> int:
-    """The first slot beyond `after` with something edible at the mouth; -1 if there is none."""
-    x, y = in_map(pose, mouth.ahead, 0.0)
-    for start in range(0, len(layout.x), simd.WIDTH):
-        dx, dy = offsets(layout, start, arena, x + pose[X], y + pose[Y])
-        touched = simd.at_most(dx * dx + dy * dy, simd.spread(mouth.reach**2))
-        while touched:
-            slot: int = start + simd.first_lane(touched)
-            touched &= touched - 1
-            if slot > after and mouth.edible[layout.kind[slot]]:
-                return slot
-    return -1
-
-
-def _check_kinds(named: Iterable[str], kinds: list[str]) -> None:
-    for kind in named:
-        if kind not in kinds:
-            raise ValueError(unknown("kind of item", kind, kinds))
-
-
 class Eye(Sensor[EyeSettings]):
     """Metres to the nearest item of each kind in each cone. Obstacles hide items; bodies do not."""
 
@@ -94,7 +62,7 @@ class Eye(Sensor[EyeSettings]):
 
     def prepare(self) -> None:
         settings, kinds = self.settings, self.world.items.kinds
-        _check_kinds(settings.kinds, kinds)
+        self.world.check_kinds(*settings.kinds)
         cones = [
             (*field.at, math.cos(field.aim), math.sin(field.aim), math.cos(field.width / 2))
             for field in self.fields()
@@ -122,53 +90,12 @@ class Eye(Sensor[EyeSettings]):
 
 
 class Energy(Sensor[EnergySettings]):
-    """Pays for the controller's `effort`, eats what the mouth touches, and reports what is left."""
+    """This sense reports the energy that is left, and how near the body is to exhaustion."""
 
     Settings = EnergySettings
-
-    def prepare(self) -> None:
-        settings, kinds = self.settings, self.world.items.kinds
-        _check_kinds(settings.effects, kinds)
-        effects = [settings.effects.get(kind) for kind in kinds]
-        self.mouth = Mouth(
-            settings.mouth_at,
-            settings.mouth_reach,
-            np.array([effect is not None for effect in effects]),
-            np.array([metabolism.effect_numbers(e) if e else (0.0, 0.0) for e in effects]),
-        )
-        self.costs = metabolism.Costs.of(settings)
-        self.energy = settings.capacity
-
-    def interact(self) -> None:
-        world, body, layout = self.world, self.body, self.world.items.layout
-        self.energy = metabolism.spend(self.costs, self.energy, body.actions.get("effort"))
-        cause, slot = "exhaustion", -1
-        while self.energy > 0:
-            slot = next_bite(self.mouth, layout, world.arena, body.pose, slot)
-            if slot < 0:
-                return
-            gain, drop_to = self.mouth.effects[layout.kind[slot]]
-            self.energy = metabolism.digest(self.costs, self.energy, gain, drop_to)
-            cause = world.items[slot].kind
-            world.count_meal(body, cause)
-            world.take(slot)
-        world.kill(body, cause)
+    Rule = Feeding
+    rule: Feeding
 
     def read(self) -> Signals:
-        spent = metabolism.exhaustion(self.costs, self.energy)
-        return Signals(ENERGY_NAMES, (self.energy, spent))
-
-    def levels(self) -> dict[str, Control]:
-        return {"energy": Control("Energy", self.energy, 0, self.settings.capacity)}
-
-    def set_level(self, name: str, value: float) -> None:
-        self.energy = value
-
-    def results(self) -> dict[str, Any]:
-        return {"energy": self.energy}
-
-    def save(self) -> State:
-        return {"energy": self.energy}
-
-    def restore(self, state: State) -> None:
-        self.energy = float(state["energy"])
+        energy = self.rule.energy
+        return Signals(ENERGY_NAMES, (energy, metabolism.exhaustion(self.rule.costs, energy)))

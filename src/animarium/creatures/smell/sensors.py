@@ -1,36 +1,30 @@
-"""The nose, and the body whose drives respond to what is near."""
+"""A creature smells what is near it, and feels its own drives."""
 
 import math
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from animarium.core.controls import Control
 from animarium.core.errors import unknown
 from animarium.core.seeds import stream
 from animarium.core.shapes import Sector
 from animarium.core.signals import Signals
-from animarium.core.state import State
-from animarium.creatures.smell.drives import Drives
-from animarium.creatures.smell.odours import Floats, odour, variation
+from animarium.creatures.smell.odours import Floats, odour
+from animarium.creatures.smell.rules import CREATURE, NOTHING, Homeostasis
 from animarium.creatures.smell.settings import (
-    DRIVES,
     DriveSettings,
     NoseSettings,
-    drive_names,
     nose_names,
 )
-from animarium.world.body import Body, Sensor
-from animarium.world.geometry import shortest
-from animarium.world.world import World
+from animarium.world.body import Body
+from animarium.world.interface import WorldInterface
+from animarium.world.parts import Sensor
 
 AURA = 0.16
 WEDGE = math.radians(1.5)
 """How viewers draw a creature's own smell (metres), and each that it smells."""
-_CREATURE, _NOTHING = -1, -1
 
 
 def _species(body: Body) -> str | None:
@@ -64,13 +58,13 @@ class _Air:
             self.odours[kind, name] = odour(self._settings, kind, stream(seed, name, "odour"))
         return self.odours[kind, name]
 
-    def sniff(self, world: World, body: Body) -> Sniff:
+    def sniff(self, world: WorldInterface, body: Body) -> Sniff:
         if self._tick != world.tick or body.name not in self._rows:
             self._survey(world)
         row = self._rows[body.name]
         return Sniff(self._all.readings[row], self._all.kinds[row], self._all.slots[row])
 
-    def _survey(self, world: World) -> None:
+    def _survey(self, world: WorldInterface) -> None:
         bodies = [b for b in world.bodies.values() if b.alive and _species(b) in self.kinds]
         items = [(slot, item) for slot, item in world.items if item.kind in self.kinds]
         named = [
@@ -80,7 +74,7 @@ class _Air:
         poses = np.array([body.pose for body in bodies])
         places = np.array([*poses[:, :2], *((item.x, item.y) for _, item in items)])
         kinds = np.array([self.kinds.index(kind) for kind, _ in named])
-        slots = np.array([_CREATURE] * len(bodies) + [slot for slot, _ in items])
+        slots = np.array([CREATURE] * len(bodies) + [slot for slot, _ in items])
         odours = np.array([self.odour_of(world.seed, *source) for source in named])
 
         size = np.array(world.settings.size) if world.arena.wraps else None
@@ -108,12 +102,9 @@ class _Air:
         bearings = np.arctan2(dy * cos - dx * sin, dx * cos + dy * sin)
         readings = np.dstack([distances, bearings, self._intensities[kinds[found]], odours[found]])
         readings[~smelt] = (math.inf, *[0] * (2 + self._settings.length))
-        self._all = Sniff(readings, np.where(smelt, kinds[found], _NOTHING), slots[found])
+        self._all = Sniff(readings, np.where(smelt, kinds[found], NOTHING), slots[found])
         self._rows = {body.name: row for row, body in enumerate(bodies)}
         self._tick = world.tick
-
-
-_AIRS: WeakKeyDictionary[World, dict[str, _Air]] = WeakKeyDictionary()
 
 
 class Nose(Sensor[NoseSettings]):
@@ -129,8 +120,7 @@ class Nose(Sensor[NoseSettings]):
         species = [kind for kind, smell in settings.known.items() if not smell.edible]
         if (own := _species(self.body)) not in species:
             raise ValueError(f"sensors.drives has an {unknown('species', own, species)}")
-        airs, design = _AIRS.setdefault(self.world, {}), settings.model_dump_json()
-        self.air = airs[design] = airs.get(design) or _Air(settings)
+        self.air = self.world.shared((_Air, settings.model_dump_json()), lambda: _Air(settings))
         self.latest: Sniff | None = None
         self._names = nose_names(settings.capacity, settings.length)
 
@@ -148,95 +138,12 @@ class Nose(Sensor[NoseSettings]):
         ]
 
 
-class Homeostasis(Sensor[DriveSettings]):
-    """The drives, and the latest experience: which odour did what to them.
-
-    Food is experienced by eating it, which the action `eat` asks for; a creature by meeting it.
-    """
+class DriveSense(Sensor[DriveSettings]):
+    """This sense reports the drives, and the latest experience: which odour did what to them."""
 
     Settings = DriveSettings
-
-    def prepare(self) -> None:
-        nose = self.body.agent.sensors.get("nose")
-        if not isinstance(nose, NoseSettings) or nose.rate != self.settings.rate:
-            raise ValueError("it needs a sensor named `nose` of type `nose`, at its own rate")
-        self.drives = Drives(self.settings, 2 * self.body.agent.body.robot.radius)
-        self._effects = [variation(nose, kind, self.settings.species) for kind in nose.known]
-        self._names = drive_names(nose.length)
-        self._nothing = self._experience = [0.0] * (len(DRIVES) + nose.length)
-        self._eaten, self._eating = 0.0, False
-
-    @property
-    def obeyed(self) -> list[str]:
-        return ["eat"]
-
-    def interact(self) -> None:
-        nose = self.body.sensors["sensors/nose"]
-        assert isinstance(nose, Nose) and nose.latest is not None
-        settings, sniff, seconds = self.settings, nose.latest, 1 / self.settings.rate
-        nearest = {True: math.inf, False: math.inf}
-        met, food = [], None
-        rows = zip(
-            sniff.readings[:, 0].tolist(), sniff.kinds.tolist(), sniff.slots.tolist(), strict=True
-        )
-        for row, (distance, kind, slot) in enumerate(rows):
-            if kind != _NOTHING and slot == _CREATURE:
-                own = nose.air.kinds[kind] == settings.species
-                nearest[own] = min(nearest[own], distance)
-                met += [row] * (distance <= settings.encounter)
-            elif food is None and distance <= settings.reach and self._still_there(slot):
-                food = row
-        eaten = 0.0
-        if food is not None and self.body.actions.get("eat"):
-            eaten, met = self._eat(int(sniff.slots[food]), seconds), [food]
-        self._eating, self._experience = eaten > 0, self._nothing
-        if met:
-            row = met[self.random.integers(len(met))]
-            self._experience = [*self._effects[sniff.kinds[row]], *sniff.readings[row, 3:].tolist()]
-        self.drives.pass_time(seconds, nearest[True], nearest[False], eaten)
-
-    def _still_there(self, slot: int) -> bool:
-        """Another creature may have finished it since it was smelt."""
-        if (item := self.world.items.get(slot)) is None:
-            return False
-        x, y = self.body.pose[:2].tolist()
-        return (
-            math.hypot(*shortest(self.world.arena, item.x - x, item.y - y))
-            <= 2 * self.settings.reach
-        )
-
-    def _eat(self, slot: int, seconds: float) -> float:
-        if not self._eating:
-            self.world.count_meal(self.body, self.world.items[slot].kind)
-        amount = self.world.take(slot, self.drives.mouthful(seconds))
-        self._eaten += amount
-        return amount
+    Rule = Homeostasis
+    rule: Homeostasis
 
     def read(self) -> Signals:
-        return Signals(self._names, (*self.drives.levels.values(), *self._experience))
-
-    def levels(self) -> dict[str, Control]:
-        return {"energy": Control("Energy", self.drives.levels["energy"], 0, 1)}
-
-    def set_level(self, name: str, value: float) -> None:
-        self.drives.levels[name] = value
-
-    def results(self) -> dict[str, Any]:
-        return {
-            "species": self.settings.species,
-            "eaten": self._eaten,
-            "drives": dict(self.drives.levels),
-        }
-
-    def save(self) -> State:
-        return {
-            "levels": dict(self.drives.levels),
-            "experience": self._experience,
-            "meal": [self._eaten, self._eating],
-        }
-
-    def restore(self, state: State) -> None:
-        self.drives.levels = {name: float(state["levels"][name]) for name in DRIVES}
-        pairs = zip(state["experience"], self._nothing, strict=True)
-        self._experience = [float(value) for value, _ in pairs]
-        self._eaten, self._eating = float(state["meal"][0]), bool(state["meal"][1])
+        return Signals(self.rule.names, (*self.rule.drives.levels.values(), *self.rule.experience))

@@ -17,7 +17,8 @@ from animarium.creatures.forager.genome import Genes
 from animarium.creatures.forager.metabolism import Costs, digest, exhaustion, spend
 from animarium.creatures.forager.network import Network, Parameters, develop, think
 from animarium.creatures.forager.perception import closeness
-from animarium.creatures.forager.sensors import Mouth, Optics, look, next_bite
+from animarium.creatures.forager.rules import Mouth, next_bite
+from animarium.creatures.forager.sensors import Optics, look
 from animarium.robot.drive import Drive, body_speeds, wheel_speeds
 from animarium.world.geometry import Arena, Floats, X, Y, cast_rays, shortest
 from animarium.world.items import Layout, scatter, use_up

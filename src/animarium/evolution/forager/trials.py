@@ -40,6 +40,7 @@ def why_not_compiled(scenario: Scenario) -> str | None:
         "there are several agents": bool(others),
         "the parts are not the forager's": {n: part.type for n, part in parts.items()} != _PARTS,
         "the rates differ": any(part.rate != scenario.world.rate for part in parts.values()),
+        "there are rules": bool(scenario.world.rules),
         "there is noise": any(getattr(part, "noise", 0) for part in parts.values()),
         "the pose is random": agent.pose == "random",
     }
@@ -74,8 +75,8 @@ class CompiledTrials:
             robot.height,
             find_wheels(robot)[1],
             eye.optics,
-            energy.mouth,
-            energy.costs,
+            energy.rule.mouth,
+            energy.rule.costs,
             ring.directions,
             ring.height - robot.bottom,
             ring.reach,

@@ -45,12 +45,13 @@ def main() -> int:
     parser.add_argument("--type", action="append", default=[], help="a module:Class to allow")
     parser.add_argument("--path", action="append", default=[], help="where to find those")
     arguments, _ros_arguments = parser.parse_known_args()
-    sys.path += [path for path in arguments.path if path not in sys.path]
     threading.Thread(target=_die_with, args=(arguments.parent,), daemon=True).start()
 
     from animarium.core.settings import Origin
+    from animarium.core.user_modules import use_folders
     from animarium.ros.environment import prepare_environment
 
+    use_folders(arguments.path)
     prepare_environment()
     from animarium.ros.graph import Graph
     from animarium.ros.loop.host import Host

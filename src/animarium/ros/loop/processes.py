@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from animarium.core.user_modules import folders_in_use
 from animarium.runtime.lockstep.wiring import describe_nodes
 from animarium.scenario.schema import Scenario
 
@@ -19,7 +20,7 @@ def host_commands(scenario: Scenario, key: str) -> dict[str, list[str]]:
     shared = [f"--key={key}", f"--parent={os.getpid()}"]
     if scenario.own_types:
         shared += [f"--type={name}" for name in sorted(scenario.own_types)]
-        shared += [f"--path={path or os.curdir}" for path in sys.path]
+        shared += [f"--path={path or os.curdir}" for path in (*sys.path, *folders_in_use())]
     return {
         node.process: [*PYTHON, "animarium.ros.loop.host_process", node.process, *shared]
         for node in describe_nodes(scenario, separate=True)

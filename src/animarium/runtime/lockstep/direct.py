@@ -2,19 +2,22 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from animarium.core.errors import InputError, RunError
+from animarium.core.errors import InputError, RunError, brief, unknown
 from animarium.core.signals import Signal
+from animarium.core.stage import Stage
 from animarium.core.state import State
 from animarium.runtime.lockstep.runner import StageRunner
 from animarium.runtime.lockstep.transport import Change, Link, Samples
+from animarium.runtime.lockstep.wiring import Timing
 
 
 class DirectTransport:
     def __init__(self) -> None:
         self._links: dict[str, Link] = {}
         self._changes: list[Change] = []
-        self.runners: dict[str, dict[str, StageRunner]] = {}
+        self._runners: dict[str, dict[str, StageRunner]] = {}
         """By agent and role."""
 
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
@@ -28,28 +31,54 @@ class DirectTransport:
                 if stage.external and stage.inputs:
                     raise InputError(f"agents.{name}.{stage.role}: lockstep needs a ROS transport")
             stages = link.wiring.own_stages
-            self.runners[name] = {node.role: StageRunner(node, link.spec) for node in stages}
+            self._runners[name] = {node.role: StageRunner(node, link.spec) for node in stages}
             self._links[name] = link
 
     def remove(self, agents: Sequence[str]) -> None:
         for name in agents:
             self._links.pop(name, None)
-            self.runners.pop(name, None)
+            self._runners.pop(name, None)
 
     def exchange(self, tick: int, samples: Samples) -> Samples:
         commands = {}
         for name, sensed in samples.items():
-            self.fire(name, tick, sensed, self.runners[name].values())
+            self._fire(name, tick, sensed, self._runners[name].values())
             if (due := self._links[name].inbox.due(tick)) is None:
                 raise RunError(f"the stages of {name} lack an input at tick {tick}")
             commands[name] = due
         return commands
 
-    def fire(
+    def perceive(self, name: str, tick: int, sensed: Mapping[str, Signal]) -> None:
+        """Fire an agent's perception ahead of the exchange, which then fires only the rest."""
+        self._fire(name, tick, sensed, [self._runners[name]["perception"]])
+
+    def stage(self, name: str, role: str) -> Stage[Any]:
+        if role not in self._runners[name]:
+            raise InputError(unknown(f"stage of {name}", role, self._runners[name]))
+        return self._runners[name][role].stage
+
+    def hold(self, name: str, topic: str, command: Signal) -> None:
+        """Give a command to the stages that would otherwise hear it from an external node."""
+        heard = [
+            (port, runner)
+            for runner in self._runners[name].values()
+            for port in runner.node.inputs
+            if port.timing is Timing.FREE
+        ]
+        kinds = {port.topic: port.signal for port, _ in heard}
+        if topic not in kinds:
+            raise InputError(f"{unknown('command', topic, kinds)}; its controller must be external")
+        if not isinstance(command, kinds[topic]):
+            raise InputError(f"{topic}: found {brief(command)}; should be {kinds[topic].__name__}")
+        for port, runner in heard:
+            if port.topic == topic:
+                runner.hold(topic, command)
+
+    def _fire(
         self, name: str, tick: int, sensed: Mapping[str, Signal], runners: Iterable[StageRunner]
     ) -> None:
         """Deliver an agent's samples, and fire those of these stages that are due."""
-        inboxes = [runner.inbox for runner in self.runners[name].values()]
+        inboxes = [runner.inbox for runner in self._runners[name].values()]
         for topic, signal in sensed.items():
             for inbox in inboxes:
                 inbox.put(topic, tick, signal)
@@ -63,14 +92,14 @@ class DirectTransport:
     def save(self) -> dict[str, dict[str, State]]:
         return {
             name: {role: runner.save() for role, runner in runners.items()}
-            for name, runners in self.runners.items()
+            for name, runners in self._runners.items()
         }
 
     def inspect(self, agent: str) -> dict[str, State]:
-        return {role: runner.inspect() for role, runner in self.runners[agent].items()}
+        return {role: runner.inspect() for role, runner in self._runners[agent].items()}
 
     def configure(self, change: Change) -> None:
-        stage = self.runners[change.agent][change.role].stage
+        stage = self._runners[change.agent][change.role].stage
         stage.settings = stage.settings.changed(**change.values)
         self._changes.append(change)
 

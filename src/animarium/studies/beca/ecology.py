@@ -27,7 +27,8 @@ def _escaped(watch: Watch, prey: str, predators: list[str]) -> bool:
 def ecology_trial(seed: int, physics: str, seconds: float = 300) -> dict[str, Any]:
     changes = {"seed": seed, "duration": seconds, "world.physics": physics}
     with watching(load_scenario("predator_prey", changes)) as watch:
-        results = watch.finish().simulation.results()
+        watch.simulation.step(math.inf)
+        results = watch.simulation.results()
     prey, predators = (
         [n for n, r in results.items() if r["kind"] == k] for k in ("prey", "predator")
     )

@@ -2,12 +2,11 @@
 
 import json
 import math
+from collections.abc import Callable
 from typing import Any
 
 from animarium.core.settings import parse
 from animarium.creatures.beca.settings import AVOID
-from animarium.runtime import editing
-from animarium.runtime.saved_documents import load_document, save_document
 from animarium.scenario.schema import Scenario
 from animarium.studies.beca.observation import Watch, watching
 
@@ -61,30 +60,29 @@ def _paths(watch: Watch) -> dict[str, list[tuple[float, float]]]:
     return {name: [(note["x"], note["y"]) for note in notes] for name, notes in watch.notes.items()}
 
 
-def _wait(watch: Watch, seconds: float) -> None:
-    until = watch.simulation.world.time + seconds
-    while watch.simulation.world.time < until and watch.step():
-        pass
+def _step_while(watch: Watch, condition: Callable[[], bool]) -> None:
+    while condition() and not watch.simulation.done:
+        watch.simulation.step()
 
 
 def _train(variant: str, seed: int, physics: str) -> dict[str, Any]:
     """One meeting with a sated predator, behind a door with a red spot before it."""
     agents = [_prey(variant), _predator("predator", [1.6, -0.3, math.pi / 2], hunger=0)]
     with watching(_world(seed, physics, 60, "red", agents)) as watch:
-        while not watch.times(PREY, "predator/strength") and watch.step():
-            pass
-        _wait(watch, MEETING_SECONDS)
-        editing.remove(watch.simulation, ["predator", "red/0"])
-        _wait(watch, CALM_SECONDS)
-        while watch.notes[PREY][-1]["doing"] == AVOID and watch.step():
-            pass  # or it would finish the turn in its next world, and miss the door
+        _step_while(watch, lambda: not watch.times(PREY, "predator/strength"))
+        watch.simulation.step(MEETING_SECONDS)
+        watch.simulation.remove(["predator", "red/0"])
+        watch.simulation.step(CALM_SECONDS)
+        _step_while(
+            watch, lambda: watch.notes[PREY][-1]["doing"] == AVOID
+        )  # or it would finish the turn in its next world, and miss the door
         met, red = watch.times(PREY, "predator/strength"), watch.times(PREY, "red/strength")
         before = [time for time in red if met and time <= met[0]]
-        couplings = watch.view(PREY, "couplings").columns()
+        couplings = watch.simulation.view(PREY, "couplings").columns()
         return {
             "gap": met[0] - before[-1] if before else math.nan,
             "learnt": max(value for name, value in couplings.items() if "/red>" in name),
-            "saved": save_document(watch.simulation, {"agent": PREY}),
+            "saved": watch.simulation.save({"agent": PREY}),
             "paths": _paths(watch),
         }
 
@@ -96,8 +94,8 @@ def _test(saved: str | None, seed: int, physics: str, spot: str, hunters: bool) 
     agents += [] if saved else [_prey("A")]
     with watching(_world(seed + 1000, physics, 30 if hunters else 5, spot, agents)) as watch:
         if saved:
-            load_document(watch.simulation, json.dumps(json.loads(saved) | {"pose": START}))
-        watch.finish()
+            watch.simulation.restore(json.dumps(json.loads(saved) | {"pose": START}))
+        watch.simulation.step(math.inf)
         flight, met = watch.doing(PREY, "runaway"), watch.times(PREY, "predator/strength")
         notes = watch.notes[PREY]
         return {

@@ -56,7 +56,7 @@ def motivation_trial(setting: Setting, seed: int, physics: str) -> dict[str, Any
     changes |= {"seed": seed, "duration": SECONDS, "world.physics": physics}
     with watching(load_scenario("beca", changes)) as watch:
         world, emptied = watch.simulation.world, None
-        while watch.step():
+        for _ in watch.simulation.steps():
             if emptied is None and not len(world.items):
                 emptied = world.time
         return {"holds": _holds(setting, watch, emptied), "bouts": watch.bouts(ANIMAT)}

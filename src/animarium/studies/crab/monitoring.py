@@ -6,13 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from animarium.api import Simulation, simulate
 from animarium.control.categories import CategoryMemory
 from animarium.control.vectors import Floats
-from animarium.core.signals import Signals
-from animarium.creatures.crab.controller import CrabController
 from animarium.creatures.crab.places import looks
-from animarium.runtime.editing import spawn
-from animarium.studies.living import Life, living
 
 OBJECTS = 12
 REACH = 1.2
@@ -24,8 +21,8 @@ def _room(in_view: bool = True) -> dict[str, Any]:
     return {"world.objects": [{"count": OBJECTS, "in_view": in_view}]}
 
 
-def _places(life: Life) -> dict[str, complex]:
-    return {name: complex(at.x, at.y) for name, at in life.world.objects.placed().items()}
+def _places(sim: Simulation) -> dict[str, complex]:
+    return {name: complex(at.x, at.y) for name, at in sim.world.objects.placed().items()}
 
 
 def _meant(places: dict[str, complex], point: complex) -> str:
@@ -39,24 +36,26 @@ def _point(detail: str) -> complex:
 
 def monitoring_trial(seed: int, in_view: bool = True, seconds: float = 90) -> dict[str, Any]:
     """A thirteenth object is added after two thirds of the time."""
-    with living("crab", seed, _room(in_view)) as life:
-        places, stereo = _places(life), dict[str, float]()
-        for _ in life.steps(2 * seconds / 3):
-            if life.world.tick % 24 == 1 and life.world.bodies["roger"].behaviour == "identify":
-                point = _stereo_point(life.percept("roger"))
+    with simulate("crab", seed=seed, duration=seconds, overrides=_room(in_view)) as sim:
+        places, stereo = _places(sim), dict[str, float]()
+        for _ in sim.steps(2 * seconds / 3):
+            if sim.world.tick % 24 == 1 and sim.world.bodies["roger"].behaviour == "identify":
+                point = _stereo_point(sim.signals("roger")["percept"])
                 stereo.setdefault(_meant(places, point), abs(point))
-        visited = {name for _, name in life.events("visited")} & places.keys()
+        visited = {name for *_, name in sim.events("visited")} & places.keys()
         mapped: dict[str, float] = {}
-        for _, detail in life.events("detected"):
+        for *_, detail in sim.events("detected"):
             mapped.setdefault(_meant(places, _point(detail)), abs(_point(detail)))
-        (added,) = spawn(life.simulation, {"objects": [{"in_view": True}]})
-        prisms, later = life.world.objects.prisms, _places(life)
-        life.run(seconds)
-        noticed = [time for time, d in life.events("detected") if _meant(later, _point(d)) == added]
+        (added,) = sim.spawn({"objects": [{"in_view": True}]})
+        prisms, later = sim.world.objects.prisms, _places(sim)
+        sim.step(seconds)
+        noticed = [
+            time for time, *_, d in sim.events("detected") if _meant(later, _point(d)) == added
+        ]
         masses = [
             (math.inf if "kg" not in detail else float(detail.split()[0]))
             / prisms[_meant(later, _point(detail))].mass
-            for _, detail in life.events("weighed")
+            for *_, detail in sim.events("weighed")
         ]
     near = {name: abs(point) for name, point in places.items() if abs(point) < REACH}
     return {
@@ -71,18 +70,18 @@ def monitoring_trial(seed: int, in_view: bool = True, seconds: float = 90) -> di
     }
 
 
-def _stereo_point(percept: Signals) -> complex:
+def _stereo_point(percept: Any) -> complex:
     return complex(percept.get("feature/stereo/0", 1e3), percept.get("feature/stereo/1"))
 
 
 def _looks(seed: int, changes: dict[str, Any]) -> tuple[list[dict[str, Any]], list[Floats | None]]:
     """Each object of a room, and how Roger describes it."""
-    with living("crab", seed, LOOKING | changes) as life:
-        life.run(14)
-        places = _places(life)
-        known = life.controller("roger", CrabController).room.places
+    with simulate("crab", seed=seed, overrides=LOOKING | changes) as sim:
+        sim.step(14)
+        places = _places(sim)
+        known = sim.stage("roger").room.places
         seen = {_meant(places, place.centre): looks(place.readings) for place in known}
-        return [p.document() for p in life.world.objects.prisms.values()], [
+        return [p.document() for p in sim.world.objects.prisms.values()], [
             seen.get(n) for n in places
         ]
 
@@ -105,10 +104,11 @@ def recognition_trial(seed: int) -> dict[str, float]:
 
 def detection_curves(seed: int, policy: str, seconds: int) -> Floats:
     """Rows of all, new and known objects detected, by second. Each object counts once."""
-    with living("crab", seed, {"agents.roger.controller.policy": policy}) as life:
-        places, first = _places(life), dict[str, tuple[float, str]]()
-        life.run(seconds)
-        for time, detail in life.events("detected"):
+    changes = {"agents.roger.controller.policy": policy}
+    with simulate("crab", seed=seed, duration=seconds, overrides=changes) as sim:
+        places, first = _places(sim), dict[str, tuple[float, str]]()
+        sim.step(seconds)
+        for time, *_, detail in sim.events("detected"):
             first.setdefault(_meant(places, _point(detail)), (time, detail.split()[0]))
     return np.array(
         [

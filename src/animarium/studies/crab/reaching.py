@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
+from animarium.api import simulate
 from animarium.core.seeds import stream
 from animarium.creatures.crab.kinematics import SIDES, Arm, measure
 from animarium.creatures.crab.places import Capsule, clearance_of
-from animarium.studies.living import living
 from animarium.world.world import World
 
 ROOM = {"world.objects": [{"count": 12, "in_view": True}], "agents.roger.controller.weigh": False}
@@ -67,8 +67,8 @@ def _goals(world: World, seed: int, each: int) -> Iterator[tuple[str, complex]]:
 
 
 def reaching_trial(seed: int, each: int) -> list[dict[str, Any]]:
-    with living("crab", seed, ROOM) as life:
-        goals = list(_goals(life.world, seed, each))
+    with simulate("crab", seed=seed, overrides=ROOM) as sim:
+        goals = list(_goals(sim.world, seed, each))
     changes = ROOM | {"agents.roger.controller.goals": [[p.real, p.imag] for _, p in goals]}
     rows: list[dict[str, Any]] = [
         {
@@ -82,16 +82,17 @@ def reaching_trial(seed: int, each: int) -> list[dict[str, Any]]:
         }
         for kind, p in goals
     ]
-    with living("crab", seed, changes) as life:
-        world, reported = life.world, 0
+    seconds = 30 + SECONDS_PER_GOAL * len(goals)
+    with simulate("crab", seed=seed, duration=seconds, overrides=changes) as sim:
+        world, reported = sim.world, 0
         body = world.bullet.bodies["roger"]
-        for _ in life.steps(30 + SECONDS_PER_GOAL * len(goals)):
+        for _ in sim.steps():
             if world.contacts:  # on the way back it counts against the goal just left
                 rows[reported - (world.bodies["roger"].behaviour == "retract")]["touched"] = True
-            if len(reports := life.events("goal")) > reported:
+            if len(reports := sim.events("goal")) > reported:
                 hands = [body.transform_link_to_map(f"{side}_hand")[:2, 3] for side in SIDES]
                 error = min(abs(complex(*hand) - goals[reported][1]) for hand in hands)
-                rows[reported] |= {"report": reports[reported][1].split()[0], "error": error}
+                rows[reported] |= {"report": reports[reported].detail.split()[0], "error": error}
                 if (reported := reported + 1) == len(goals):
                     break
     return rows

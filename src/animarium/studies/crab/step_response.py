@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from animarium.api import simulate
 from animarium.control.servos.pd import PdServo, PdSettings
 from animarium.control.vectors import Floats
 from animarium.core.signals import JointState
-from animarium.studies.living import living
 
 STEP = 0.2
 SECONDS = 0.6
@@ -16,10 +16,9 @@ JOINTS = ("left_shoulder", "left_elbow", "right_shoulder", "right_elbow")
 
 def step_response(posture: tuple[float, float], joint: str, feedforward: bool) -> Floats:
     """Columns of time, the designed response and the measured one, as fractions of the step."""
-    with living(
-        "crab", 0, {"world.objects": [], "agents.roger.servo.feedforward": feedforward}
-    ) as life:
-        physics, agent = life.world.physics, life.world.bodies["roger"].agent
+    changes = {"world.objects": [], "agents.roger.servo.feedforward": feedforward}
+    with simulate("crab", seed=0, overrides=changes) as sim:
+        physics, agent = sim.world.physics, sim.world.bodies["roger"].agent
         assert isinstance(agent.servo, PdSettings)
         servo = PdServo(agent.servo, agent.anatomy, np.random.default_rng(0))
         targets = JointState(JOINTS, posture * 2)

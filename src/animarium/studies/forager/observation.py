@@ -10,11 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.creatures.forager.controller import Neuromodulated
+from animarium.api import simulate
 from animarium.evolution.task import Task
 from animarium.evolution.trials import LifeResults, live, trial_scenario
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
 from animarium.scenario.files import load_scenario
 from animarium.scenario.schema import Scenario
 from animarium.world.items import Item
@@ -63,22 +61,21 @@ def with_brain(brain: str, **evolution: Any) -> Scenario:
 
 def watch(brain: str, seed: int, lifetime: float) -> Life:
     scenario = trial_scenario(with_brain(brain, lifetime=lifetime))
-    with Simulation(scenario.model_copy(update={"seed": seed})) as simulation:
-        simulation.start(transport := DirectTransport())
-        world, runners = simulation.world, transport.runners[AGENT]
-        body, controller = world.bodies[AGENT], runners["controller"].stage
-        assert isinstance(controller, Neuromodulated)
+    with simulate(scenario, seed=seed) as simulation:
+        world = simulation.world
         series: dict[str, list[float]] = defaultdict(list)
         eaten, items = [], dict(world.items)
-        while body.alive and world.time < lifetime:
-            row = dict(zip(("time", "x", "y", "yaw"), (world.time, *body.pose[:3]), strict=True))
+        while not simulation.done:
+            row = dict(
+                zip(("time", "x", "y", "yaw"), (world.time, *simulation.pose(AGENT)), strict=True)
+            )
             world.items.changed.clear()
             simulation.step()
             for slot in sorted(world.items.changed):
                 eaten.append((len(series["time"]) + 1, items[slot]))
                 items[slot] = world.items[slot]
-            percept = runners["perception"].inbox.latest()["percept"].columns()
-            activity, gates = controller.view("activity"), controller.view("modulation")
+            percept = simulation.signals(AGENT)["percept"].columns()
+            activity, gates = (simulation.view(AGENT, name) for name in ("activity", "modulation"))
             row |= {
                 "poison": max(
                     value for name, value in percept.items() if name.startswith("poison")

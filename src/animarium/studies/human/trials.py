@@ -6,35 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from animarium.creatures.human.controller import HumanController
+from animarium.api import simulate
 from animarium.scenario.world import GRAVITY
-from animarium.studies.living import living
 
 CONTROLLER = "agents.human.controller"
 LOADED = 0.1
 """A foot that bears this share of the weight."""
+LONGEST = 60
+"""Seconds that he has for a course."""
 SETTLED = 2.5
 """Seconds from birth by which he is in his stride."""
 
 
 def course_trial(seed: int, changes: Mapping[str, Any]) -> dict[str, Any]:
     """Up to his last goal, or to the first thing that he touches."""
-    with living("human", seed, changes) as life:
-        goals = len(life.controller("human", HumanController).settings.goals)
-        for _ in life.steps(2 * life.simulation.scenario.duration):
-            if life.events("collided") or len(life.events("goal")) == goals:
+    with simulate("human", seed=seed, duration=LONGEST, overrides=changes) as sim:
+        goals = len(sim.stage("human").settings.goals)
+        for _ in sim.steps():
+            if sim.events("collided") or len(sim.events("goal")) == goals:
                 break
-        world, settings = life.world, life.controller("human", HumanController).settings
+        world, settings = sim.world, sim.stage("human").settings
         start = world.bodies["human"].agent.pose
         assert start != "random"
         miss = math.dist(world.bodies["human"].pose[:2], np.add(start[:2], settings.goals[-1]))
-        ducks = [float(d.split()[1]) for _, d in life.events("warp") if d.startswith("duck")]
+        ducks = [float(d.split()[1]) for *_, d in sim.events("warp") if d.startswith("duck")]
         boxes = list(world.obstacles.values())
         return {
             "seed": seed,
-            "reached": [d.split()[0] for _, d in life.events("goal")] == ["reached"] * goals
+            "reached": [d.split()[0] for *_, d in sim.events("goal")] == ["reached"] * goals
             and miss < 0.5,
-            "hit": next((name for _, name in life.events("collided")), ""),
+            "hit": next((name for *_, name in sim.events("collided")), ""),
             "bar": next((box.at[2] for box in boxes if len(box.at) == 3), ""),
             "hurdle": next((box.size[2] for box in boxes if len(box.at) == 2), ""),
             "duck": max(ducks, default=0.0),
@@ -50,14 +51,16 @@ def level_trial(changes: Mapping[str, Any], seconds: float = 8) -> dict[str, flo
         "agents.human.pose": [-25, 0, 0],
     }
     open_ground |= {f"{CONTROLLER}.goals": [[50, 0]], f"{CONTROLLER}.runs": False}
-    with living("human", 0, open_ground | dict(changes)) as life:
-        life.run(SETTLED)
-        world, controller = life.world, life.controller("human", HumanController)
+    with simulate(
+        "human", seed=0, duration=SETTLED + seconds, overrides=open_ground | dict(changes)
+    ) as sim:
+        sim.step(SETTLED)
+        world, controller = sim.world, sim.stage("human")
         body, start = world.bullet.bodies["human"], float(world.bodies["human"].pose[0])
         weight, errors, carried, guided, uprights = GRAVITY * body.robot.mass, [], [], [], []
         slips = {foot: _Slip() for foot in ("l_ankle", "r_ankle")}
         joints = body.joints()
-        for _ in life.steps(SETTLED + seconds):
+        for _ in sim.steps():
             if (world.tick - 1) % (world.settings.rate // controller.settings.rate) == 0:
                 errors.append(
                     np.subtract([controller.targets[j] for j in joints.names], joints.position)

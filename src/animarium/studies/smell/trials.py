@@ -1,51 +1,39 @@
 """Runs of `flock` on planar physics, and what is measured in them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from animarium.api import Simulation, simulate
 from animarium.core.seeds import stream
 from animarium.creatures.smell.controller import SmellController
 from animarium.creatures.smell.odours import examples
 from animarium.creatures.smell.sensors import Nose
 from animarium.creatures.smell.settings import DriveSettings, NoseSettings
-from animarium.runtime.lockstep.direct import DirectTransport
-from animarium.runtime.simulation import Simulation
-from animarium.scenario.files import load_scenario
 
 SPECIES = ("ruby", "sapphire")
 HUNGRY = 0.2
 """A creature stays fed if its energy is never below this once the flocks have settled."""
 
 
-@contextmanager
-def _running(seed: int, both: Mapping[str, Any], **changes: Any) -> Iterator[Simulation]:
-    """`both` are changes to every agent."""
-    changes = {"seed": seed, "world.physics": "planar"} | changes
+def _running(seed: int, both: Mapping[str, Any], seconds: float, **changes: Any) -> Simulation:
+    """Start `flock`. `both` are changes to every agent."""
+    changes = {"world.physics": "planar"} | changes
     changes |= {f"agents.{name}.{path}": v for name in SPECIES for path, v in both.items()}
-    with Simulation(load_scenario("flock", changes)) as simulation:
-        simulation.start(DirectTransport())
-        yield simulation
-
-
-def _run_until(simulation: Simulation, seconds: float) -> None:
-    while simulation.world.time < seconds:
-        simulation.step()
+    return simulate("flock", seed=seed, duration=seconds, overrides=changes)
 
 
 def flocking_trial(seed: int, changes: Mapping[str, Any], seconds: float) -> dict[str, float]:
     """Means over the last two thirds of a run."""
-    with _running(seed, changes) as simulation:
-        _run_until(simulation, seconds / 3)
+    with _running(seed, changes, seconds) as simulation:
+        simulation.step(seconds / 3)
         world = simulation.world
         species = np.array([result["species"] for result in simulation.results().values()])
         same = species[:, None] == species
         own, other, energies, contacts = [], [], [], 0
-        while world.time < seconds:
-            simulation.step()
+        for _ in simulation.steps():
             contacts += sum(name in world.bodies for _, name in world.contacts) // 2
             if world.tick % 10 == 0:
                 distances = cdist(*[world.poses()[:, :2]] * 2) + np.diag([np.inf] * len(species))
@@ -77,19 +65,18 @@ def following_trial(seed: int, leaves: bool) -> float:
         }
     food = [{"kind": "food", "at": [3, 0], "magnitude": 5}]
     with _running(
-        seed, {}, agents=agents, **{"world.items": food, "world.size": [7, 7]}
+        seed, {}, 60, agents=agents, **{"world.items": food, "world.size": [7, 7]}
     ) as simulation:
         before = simulation.world.poses()[1:, 0].mean()
-        _run_until(simulation, 60)
+        simulation.step(60)
         return float(simulation.world.poses()[1:, 0].mean() - before)
 
 
 def _share_right(simulation: Simulation) -> float:
     """Of fresh odours across all clusters: those with all four signs right, over all creatures."""
-    transport, shares = simulation.transport, []
-    assert isinstance(transport, DirectTransport)
+    shares = []
     for name, body in simulation.world.bodies.items():
-        stage = transport.runners[name]["controller"].stage
+        stage = simulation.stage(name)
         nose, drives = body.agent.sensors["nose"], body.agent.sensors["drives"]
         assert isinstance(stage, SmellController)
         assert isinstance(nose, NoseSettings) and isinstance(drives, DriveSettings)
@@ -112,12 +99,12 @@ def learning_trial(seed: int, changes: Mapping[str, Any], minutes: int) -> dict[
     def eaten() -> float:
         return float(sum(result["eaten"] for result in simulation.results().values()))
 
-    with _running(seed, changes) as simulation:
+    with _running(seed, changes, 80 * minutes) as simulation:
         simulation.step()
         curve = [_share_right(simulation)]
         for minute in range(1, minutes + 1):
-            _run_until(simulation, 60 * minute)
+            simulation.step(60 * minute - simulation.time)
             curve.append(_share_right(simulation))
         before = eaten()
-        _run_until(simulation, 80 * minutes)
+        simulation.step(20 * minutes)
         return {"curve": curve, "eaten": eaten() - before}

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from animarium.api import simulate
 from animarium.creatures.worm.settings import WormSettings
-from animarium.studies.living import living
 
 BLIND = {"agents.worm.sensors": {"head_eye": None, "tail_eye": None}}
 LOOPED = {"agents.worm.body": "worm_loop"}
@@ -15,8 +15,8 @@ LOOPED = {"agents.worm.body": "worm_loop"}
 
 def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str, Any]:
     """Until it says that it has arrived or cannot. Lengths are in metres."""
-    with living(scenario, seed, changes) as life:
-        world, agent = life.world, life.world.bodies["worm"].agent
+    with simulate(scenario, seed=seed, overrides=changes) as sim:
+        world, agent = sim.world, sim.world.bodies["worm"].agent
         body, start = world.bullet.bodies["worm"], float(world.bodies["worm"].pose[0])
         assert isinstance(agent.controller, WormSettings)
         gripped_at, drift, gap, torque = dict[str, Any](), 0.0, 0.0, 0.0
@@ -24,7 +24,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
         def place(link: str) -> Any:
             return body.transform_link_to_map(link)[:3, 3]
 
-        for _ in life.steps(life.simulation.scenario.duration):
+        for _ in sim.steps():
             for link in agent.controller.effectors:
                 if world.bullet.grips.held("worm", link):
                     drift = max(
@@ -34,7 +34,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
                     gripped_at.pop(link, None)
             gap = max([gap, *(math.dist(*map(place, ends)) for ends in body.robot.loops)])
             torque = max(torque, *np.abs(list(body.torques.values())).tolist())
-            if life.events("goal"):
+            if sim.events("goal"):
                 break
         travelled = float(world.bodies["worm"].pose[0]) - start
         heights = [box.centre[2] + box.size[2] / 2 for box in world.obstacles.values()]

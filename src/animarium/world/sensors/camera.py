@@ -1,7 +1,7 @@
 """A colour camera, and the scenery that all of a world's cameras share."""
 
 import math
-from weakref import WeakKeyDictionary
+from typing import Any, cast
 
 import numpy as np
 
@@ -9,36 +9,36 @@ from animarium.core.shapes import Sector
 from animarium.core.signals import Image
 from animarium.robot.description import Transform
 from animarium.scenario.instruments import CameraSettings
-from animarium.world.body import Body, Sensor
+from animarium.world.body import Body
 from animarium.world.bullet.client import as_transform
 from animarium.world.bullet.scenery import Scenery
-from animarium.world.world import World
+from animarium.world.interface import WorldInterface
+from animarium.world.parts import Sensor
 
 FIELD_COLOUR, SHOWN_REACH = (0.55, 0.55, 0.6), 0.5
 OPTICAL_TO_SENSOR = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
 """ROS gives a picture the frame whose z is forward and y down."""
 
-_BUILT: WeakKeyDictionary[World, tuple[object, Scenery]] = WeakKeyDictionary()
 
-
-def _joints(world: World, name: str) -> dict[str, float]:
+def _joints(world: WorldInterface, name: str) -> dict[str, float]:
     joints = world.physics.joints(name)
     return dict(zip(joints.names, joints.position, strict=True))
 
 
-def posed_scenery(world: World, hidden: Body | None = None) -> Scenery:
+def posed_scenery(world: WorldInterface, hidden: Body | None = None) -> Scenery:
     """The world as it is now. The scenery is built again when bodies or obstacles change."""
     robots = {name: body.agent.body.robot for name, body in world.bodies.items()}
-    made_for, scenery = _BUILT.get(world, (None, None))
+    built = world.shared(Scenery, list[Any])
+    made_for, scenery = built or (None, None)
     if scenery is None or made_for != (robots, world.obstacles):
         scenery = Scenery(world.settings, world.obstacles.values(), world.heightfields, robots)
-        _BUILT[world] = (robots, dict(world.obstacles)), scenery
+        built[:] = (robots, dict(world.obstacles)), scenery
     scenery.place_items({item.name: item[1:] for _, item in world.items})
     scenery.place_objects(world.objects.placed())
     for name, body in world.bodies.items():
         root = None if body is hidden else as_transform(*world.physics.placement(name))
         scenery.place_body(name, root, _joints(world, name))
-    return scenery
+    return cast(Scenery, scenery)
 
 
 class Camera(Sensor[CameraSettings]):

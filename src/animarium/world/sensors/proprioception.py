@@ -6,8 +6,8 @@ from transforms3d.quaternions import qmult
 from animarium.core.signals import Attitude, JointState
 from animarium.core.stage import PartSettings
 from animarium.core.state import State
-from animarium.world.body import Sensor
 from animarium.world.geometry import YAW
+from animarium.world.parts import Sensor
 
 
 class Joints(Sensor[PartSettings]):

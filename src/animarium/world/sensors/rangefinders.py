@@ -8,8 +8,8 @@ from animarium.core.shapes import Sector
 from animarium.core.signals import Scan
 from animarium.robot.description import Transform
 from animarium.scenario.instruments import FanSettings, LaserSettings, ProximitySettings
-from animarium.world.body import Sensor
 from animarium.world.geometry import Floats
+from animarium.world.parts import Sensor
 
 RAY_WIDTH = math.radians(3)
 RAY_COLOUR = (0.3, 0.55, 0.95)

@@ -1,0 +1,128 @@
+"""Sensors read the world, and rules change or judge it. Both run in the world's process."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, Generic
+
+import numpy as np
+
+from animarium.core.controls import Control
+from animarium.core.errors import AnimariumError, StageError
+from animarium.core.shapes import Colour, Sector
+from animarium.core.signals import Signal, Signals
+from animarium.core.stage import OwnSettings, PartSettings
+from animarium.core.state import State
+from animarium.robot.description import Transform
+from animarium.world.body import Body
+from animarium.world.interface import WorldInterface
+
+
+class WorldPart(Generic[OwnSettings]):
+    """This base holds what sensors and rules have in common."""
+
+    Settings: ClassVar[type[PartSettings]] = PartSettings
+    obeys: Sequence[str] = ()
+    """These are the names that it looks for in a body's `actions`."""
+    graded: ClassVar[bool] = False
+    """Whether those actions are amounts. A learner is offered only those that are on or off."""
+
+    def __init__(
+        self,
+        settings: OwnSettings,
+        world: WorldInterface,
+        random: np.random.Generator,
+        body: Body | None = None,
+        link: str = "",
+    ) -> None:
+        self.settings, self.world, self.random = settings, world, random
+        self.period = world.settings.rate // settings.rate
+        """The number of physics steps from one of its turns to the next."""
+        self.link = link
+        """A sensor is mounted on the link that has its name, or else on the root."""
+        if body is not None:  # a rule of the whole world has none
+            self.body = body
+
+    def prepare(self) -> None:
+        """Set up, in place of `__init__`. Raise ValueError if the body or world does not fit."""
+
+    def results(self) -> dict[str, Any]:
+        """Return what it adds to summary.json."""
+        return {}
+
+    def save(self) -> State:
+        """Return whatever changes in it, as plain data and arrays. `random` is saved for you."""
+        return {}
+
+    def restore(self, state: State) -> None:
+        """Take up a state that `save` returned."""
+
+
+class Rule(WorldPart[OwnSettings]):
+    """A rule changes the world or judges it. One that a sensor brings also has a `body`."""
+
+    def start(self) -> None:
+        """Act once as a life begins, with everything in place. A resumed life does not call it."""
+
+    def step(self) -> None:
+        """Act at the end of each period, after everything has moved."""
+
+    def levels(self) -> dict[str, Control]:
+        """Return the parts of a body's inner state that a person may set, such as hunger."""
+        return {}
+
+    def set_level(self, name: str, value: float) -> None:
+        """Set one of `levels` to a value that is within its bounds."""
+
+    def tint(self) -> Colour | None:
+        """Return a body's inner state as a colour for its trail."""
+        return None
+
+
+class Sensor(WorldPart[OwnSettings]):
+    """A sensor reads the world for one body, and changes nothing."""
+
+    signal: ClassVar[type[Signal]] = Signals
+    Rule: ClassVar["type[Rule[Any]] | None"] = None
+    """Each body that has the sensor gets one of these, with the same settings, as `self.rule`."""
+    rule: Any = None
+
+    @property
+    def offset(self) -> Transform | None:
+        """The transform from the frame of its messages to its link, if the two differ."""
+        return None
+
+    def read(self) -> Signal:
+        """Return what it senses now, as a signal of the class `signal`."""
+        raise NotImplementedError
+
+    def fields(self) -> list[Sector]:
+        """Return the regions that this sensor covers, for viewers to draw."""
+        return []
+
+
+def save_part(part: WorldPart[Any]) -> State:
+    """Return the state of a part. A sensor's holds that of its rule, and both restore from it."""
+    own = part.save()
+    ruled = part.rule.save() if isinstance(part, Sensor) and part.rule else {}
+    for key in own.keys() & ruled.keys():
+        raise StageError(f"{type(part).__name__} and its rule both save '{key}'; rename one")
+    return {"own": own | ruled, "random": part.random.bit_generator.state}
+
+
+def restore_part(part: WorldPart[Any], saved: State) -> None:
+    """Take up what `save_part` returned. Without `random`, the part keeps its own stream."""
+    if isinstance(part, Sensor) and part.rule:
+        part.rule.restore(saved["own"])
+    part.restore(saved["own"])
+    part.random.bit_generator.state = saved.get("random", part.random.bit_generator.state)
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Turn an exception in somebody's code into one message that names the part and the line."""
+    try:
+        yield
+    except AnimariumError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise StageError(culprit, error) from error

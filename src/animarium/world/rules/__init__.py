@@ -1,0 +1,1 @@
+"""This package holds the rules that any world or body can have."""
