@@ -1,4 +1,4 @@
-"""Stages and reflexes that any creature can use."""
+"""This package holds the stages and reflexes that any creature can use."""
 
 from animarium.core.registry import register
 

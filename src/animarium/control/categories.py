@@ -1,4 +1,4 @@
-"""A memory of categories that starts empty and grows."""
+"""A category memory starts empty, and adds a category for each new kind of object."""
 
 import numpy as np
 
@@ -7,8 +7,9 @@ from animarium.core.state import State
 
 
 class CategoryMemory:
-    """A thing is described by rows of features: one for each reading that its look allows.
+    """This memory sorts objects into categories by the distance between their features.
 
+    An object is described by rows of features: one for each reading that its appearance allows.
     Features are scaled so that a distance of 1 is just too far to be the same.
     """
 
@@ -16,14 +17,14 @@ class CategoryMemory:
         self.categories: list[Floats] = []
 
     def recall(self, readings: Floats) -> int | None:
-        """The nearest category that is near enough."""
+        """Return the index of the nearest category, or None if none is near enough."""
         distances = [
             np.linalg.norm(readings[:, None] - known, axis=2).min() for known in self.categories
         ]
         return int(np.argmin(distances)) if min(distances, default=1) < 1 else None
 
     def learn(self, readings: Floats) -> tuple[int, bool]:
-        """Its category, and whether that had to be made for it."""
+        """Return the object's category, creating one if needed, and whether it is new."""
         if (known := self.recall(readings)) is not None:
             return known, False
         self.categories.append(readings)

@@ -1,4 +1,4 @@
-"""An agent's own model of its body, built from its URDF and rooted at any link."""
+"""An agent models its own body as a kinematic chain, built from its URDF and rooted at any link."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,8 +15,9 @@ DOWN = (0.0, 0.0, -GRAVITY)
 
 
 class Chain:
-    """Vectors are in the order of `robot.moving_joints`, and frames lead to the root link.
+    """A chain computes the kinematics and dynamics of a robot, from a chosen root link.
 
+    Vectors are in the order of `robot.moving_joints`, and frames lead to the root link.
     A floating chain has six more joints, last in each vector, that carry its root: three slides
     and then three turns, along x, y and z.
     """
@@ -40,7 +41,7 @@ class Chain:
             tree.parents[own + 1 :], tree.slides[own : own + 3] = range(own, count - 1), True
             tree.axes[own:] = np.tile(np.eye(3), (2, 1))
         self._links: dict[str, tuple[int, Transform]] = {}
-        """Each link's body, and its transform to that body's frame."""
+        """This maps each link to its rigid body, and to its transform to that body's frame."""
         tree.order[count - own :] = list(
             self._hang(root, count - 1 if floating else BASE, np.eye(4))
         )
@@ -72,7 +73,7 @@ class Chain:
             yield from self._hang(beyond, row, after)
 
     def _weigh(self) -> None:
-        """Lump the links of each body, by the parallel-axis theorem."""
+        """Combine the links' inertias into one per rigid body, by the parallel-axis theorem."""
 
         def shift(mass: float, offset: Floats) -> Floats:
             return np.asarray(mass * (offset @ offset * np.eye(3) - np.outer(offset, offset)))
@@ -90,20 +91,20 @@ class Chain:
             tree.moments[body] -= shift(tree.masses[body], tree.centres[body])
 
     def _vector(self, values: ArrayLike) -> Floats:
-        """Compiled code trusts lengths."""
+        """Return the values as an array, checking its length because compiled code does not."""
         vector = np.array(values, float)
         if vector.shape != self.tree.masses.shape:
             raise ValueError(f"found {vector.shape} values for {len(self.tree.masses)} joints")
         return vector
 
     def pose(self, positions: ArrayLike) -> Floats:
-        """The frames that `transform` and `jacobian` take."""
+        """Return each body's frame at these joint positions, for `transform` and `jacobian`."""
         frames = self._frames.copy()
         pose_bodies(self.tree, self._vector(positions), frames)
         return frames
 
     def body_of(self, link: str) -> int:
-        """Its row in the tree."""
+        """Return the tree's row for the rigid body that a link belongs to."""
         return self._links[link][0]
 
     def transform(self, frames: Floats, link: str) -> Transform:
@@ -111,7 +112,7 @@ class Chain:
         return np.asarray(frames[body] @ to_body)
 
     def jacobian(self, frames: Floats, link: str) -> Floats:
-        """From joint speeds to the velocity of the link's origin and its angular velocity."""
+        """Return the Jacobian from joint speeds to the link origin's linear and angular velocity."""
         jacobian, origin = np.zeros((6, len(frames) - 1)), self.transform(frames, link)[:3, 3]
         fill_jacobian(self.tree, frames, self._links[link][0], origin.copy(), jacobian)
         return jacobian
@@ -119,7 +120,10 @@ class Chain:
     def dynamics(
         self, positions: ArrayLike, velocities: ArrayLike, gravity: ArrayLike = DOWN
     ) -> tuple[Floats, Floats]:
-        """M, and V + G with the joints' damping. `gravity` is in the root link's frame."""
+        """Return the inertia matrix M, and the bias torques V + G with the joints' damping.
+
+        `gravity` is in the root link's frame.
+        """
         speeds = self._vector(velocities)
         motions = np.zeros((len(speeds) + 1, 3, 3))
         motions[BASE, 2] -= gravity
@@ -128,7 +132,7 @@ class Chain:
         return inertia, bias
 
     def free_dynamics(self, positions: Floats, velocities: Floats) -> tuple[Floats, Floats]:
-        """M and V as the joints of a floating chain meet them, while nothing holds its root."""
+        """Return the joints' inertia M and bias torques V while the root floats freely."""
         own, still = len(self.names), np.zeros(6)
         inertia, bias = self.dynamics(
             np.concatenate([positions, still]), np.concatenate([velocities, still])

@@ -1,4 +1,4 @@
-"""Kinematics and dynamics of a tree of joints: torque = M(q) q'' + V(q, q') + G(q)."""
+"""These kernels compute a joint tree's kinematics and dynamics: torque = M(q) q'' + V(q, q') + G(q)."""
 
 import math
 from typing import NamedTuple
@@ -14,13 +14,13 @@ ZERO = (0.0, 0.0, 0.0)
 
 
 class Tree(NamedTuple):
-    """One row per joint, and for the rigid body that it moves."""
+    """A tree's arrays have one row for each joint and the rigid body that it moves."""
 
     order: NDArray[np.int64]
-    """The rows, parents first."""
+    """This lists the rows so that parents come before their children."""
     parents: NDArray[np.int64]
     origins: Floats
-    """From the body's frame to its parent's, with the joint at zero."""
+    """Each transform leads from a body's frame to its parent's, with the joint at zero."""
     axes: Floats
     slides: NDArray[np.bool_]
     masses: Floats
@@ -50,7 +50,7 @@ def pose_bodies(tree: Tree, positions: Floats, frames: Floats) -> None:
 
 @compiled
 def _moves(tree: Tree, frames: Floats, joint: int, point: Vector) -> tuple[Vector, Vector]:
-    """The linear and angular velocity that a joint's unit speed gives to a point beyond it."""
+    """Return the linear and angular velocity that a joint at unit speed gives a point beyond it."""
     axis = apply(frames[joint], vector(tree.axes[joint]))
     if tree.slides[joint]:
         return axis, ZERO
@@ -59,7 +59,10 @@ def _moves(tree: Tree, frames: Floats, joint: int, point: Vector) -> tuple[Vecto
 
 @compiled
 def fill_jacobian(tree: Tree, frames: Floats, body: int, point: Floats, jacobian: Floats) -> None:
-    """Rows 0 to 2 are linear and 3 to 5 angular. Other joints' columns are left alone."""
+    """Fill in the Jacobian of a point on a body: rows 0 to 2 are linear, and 3 to 5 angular.
+
+    The columns of joints that do not move the body are left alone.
+    """
     while body != BASE:
         linear, angular = _moves(tree, frames, body, vector(point))
         store(jacobian[:3, body], linear)
@@ -69,7 +72,10 @@ def fill_jacobian(tree: Tree, frames: Floats, body: int, point: Floats, jacobian
 
 @compiled
 def _acceleration_at(motion: Floats, offset: Vector) -> Vector:
-    """`motion` is a body's angular velocity, angular acceleration and origin's acceleration."""
+    """Return the acceleration of the point at `offset` from a body's origin.
+
+    `motion` is the body's angular velocity, angular acceleration and origin's acceleration.
+    """
     spin = vector(motion[0])
     tangential = add(vector(motion[2]), cross(vector(motion[1]), offset), 1.0)
     return add(tangential, cross(spin, cross(spin, offset)), 1.0)
@@ -84,7 +90,7 @@ def _inertia_times(tree: Tree, frames: Floats, body: int, a: Vector) -> Vector:
 def add_dynamics(
     tree: Tree, frames: Floats, velocities: Floats, motions: Floats, inertia: Floats, bias: Floats
 ) -> None:
-    """Add M to `inertia` and V + G to `bias`.
+    """Add the inertia matrix M to `inertia`, and the velocity and gravity torques V + G to `bias`.
 
     The last of `motions` is the base's, whose acceleration is minus gravity. The rest are filled
     in, as they would be if no joint accelerated.

@@ -1,4 +1,4 @@
-"""The place of a stage that some other ROS node takes."""
+"""These placeholders let another ROS node act as an agent's perception, controller or servo."""
 
 from typing import ClassVar, Literal, Self
 
@@ -12,7 +12,7 @@ COMMANDS: Topics = {"cmd_vel": Velocity, "joint_targets": JointState, "actions":
 
 class ExternalSettings(PartSettings):
     lockstep: bool = False
-    """Wait for outputs that carry the stamp of each input."""
+    """If true, the loop waits for outputs that carry the stamp of each input."""
 
 
 class ExternalControllerSettings(ExternalSettings):
@@ -20,9 +20,9 @@ class ExternalControllerSettings(ExternalSettings):
         default=("cmd_vel",), min_length=1
     )
     stamped: bool = True
-    """`cmd_vel` is TwistStamped; otherwise Twist."""
+    """If true, `cmd_vel` is a TwistStamped message; otherwise it is a Twist."""
     watchdog: float = Field(default=0.5, gt=0, le=1e6)
-    """Simulated seconds for which a command holds."""
+    """A command holds for this many simulated seconds."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -34,7 +34,7 @@ class ExternalControllerSettings(ExternalSettings):
 
 
 class External(Stage[ExternalControllerSettings]):
-    """Wired like a stage, but never created."""
+    """This placeholder declares an external controller's topics, and is never instantiated."""
 
     Settings = ExternalControllerSettings
 
@@ -46,7 +46,7 @@ class External(Stage[ExternalControllerSettings]):
 
 class _LockstepSettings(ExternalSettings):
     lockstep: Literal[True] = True
-    """The stages after it could not do without its output."""
+    """Lock-step is required, because the later stages cannot run without this one's output."""
 
 
 class ExternalPerception(Stage[ExternalSettings]):

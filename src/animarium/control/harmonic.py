@@ -1,4 +1,4 @@
-"""Paths down a harmonic function over configuration space, which has no local minimum."""
+"""This planner finds paths down a harmonic potential, which has no local minimum, in joint space."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -11,19 +11,19 @@ from scipy.sparse.linalg import spsolve
 from animarium.control.vectors import Floats
 
 Clearance = Callable[[Floats], Floats]
-"""For each row of joint positions, the metres between the body and the nearest obstacle."""
+"""This function gives the metres from the body to the nearest obstacle, per row of joint positions."""
 Mask = NDArray[np.bool_]
 Cell = tuple[int, ...]
 
 CELLS = 64
 MARGINS = (0.06, 0.04, 0.025, 0.015)
-"""Metres kept from obstacles: the first that leaves a way through."""
+"""A path keeps this many metres from obstacles, using the first margin that leaves a way through."""
 CHECKS_PER_CELL = 4
 SMOOTHINGS = (30, 8, 2, 0)
 
 
 def harmonic(free: Mask, goal: Mask) -> Floats:
-    """One minus the potential: 1 on the goal, and 0 on obstacles and beyond the grid.
+    """Return one minus the harmonic potential: 1 on the goal, 0 on obstacles and beyond the grid.
 
     Far from the goal the potential is within rounding of 1, while its complement keeps its digits.
     """
@@ -40,7 +40,7 @@ def harmonic(free: Mask, goal: Mask) -> Floats:
 
 
 def descend(complement: Floats, start: Cell) -> list[Cell]:
-    """The steepest way down the potential. A diagonal step never cuts an obstacle's corner."""
+    """Return the cells of the potential's steepest descent, never cutting an obstacle's corner."""
     padded, path = np.pad(complement, 1), [np.add(start, 1)]
     steps = [np.array(step) for step in product((-1, 0, 1), repeat=len(start)) if any(step)]
 
@@ -61,7 +61,7 @@ def plan_path(
     goals: Sequence[Floats],
     margins: Sequence[float] = MARGINS,
 ) -> Floats | None:
-    """Rows of joint positions from the start to one of the goals, or None if there is no way.
+    """Return rows of joint positions from the start to one of the goals, or None if there is no way.
 
     `limits` has a row of lower and upper for each joint.
     """
@@ -96,7 +96,7 @@ def plan_path(
 
 
 def _entry(clearance: Clearance, grid: Floats, free: Mask, point: Floats) -> Cell | None:
-    """A free cell close by, to which the straight way gets no tighter than it is at its ends."""
+    """Return a nearby free cell, if the straight way to it is little tighter than at its ends."""
     spacing = np.abs(grid[(1,) * free.ndim] - grid[(0,) * free.ndim])
     distances = np.where(free, np.linalg.norm((grid - point) / spacing, axis=-1), np.inf)
     for index in np.argsort(distances, axis=None, kind="stable")[:8]:
@@ -120,7 +120,7 @@ def _subdivided(path: Floats) -> Floats:
 
 
 def follow(path: Floats, speed: float, time: float) -> tuple[Floats, Floats, bool]:
-    """Position, velocity and whether it has ended, easing in and out about a mean `speed`."""
+    """Return position, velocity and whether the path has ended, easing about a mean `speed`."""
     lengths = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
     duration = max(lengths[-1] / speed, 0.5)
 

@@ -1,4 +1,4 @@
-"""Choosing among tasks by a table of values, learnt by Q-learning over tasks of any duration."""
+"""Q-learning over tasks of any duration fills a table of values for choosing among them."""
 
 import json
 from collections.abc import Sequence
@@ -16,16 +16,16 @@ from animarium.scenario.input_file import InputFile
 
 FORMAT = 1
 DISCOUNT = 0.8
-"""Per second."""
+"""Future reward is discounted by this factor per second."""
 Table = dict[str, dict[str, float]]
-"""By situation, then by action."""
+"""A table holds Q-values by situation, then by action."""
 
 
 class PolicyDocument(Settings):
     format: Literal[1]
     values: Table
     trained: dict[str, Any] = {}
-    """How it came about. Nothing reads it."""
+    """This records how the policy was trained. No code reads it."""
 
 
 class PolicyFile(InputFile):
@@ -47,7 +47,7 @@ class PolicyFile(InputFile):
 
 
 class PolicySettings(PartSettings):
-    """Of a controller that `animarium train` can train. Its stage has a `learner`."""
+    """These settings suit a controller with a `learner`, which `animarium train` can train."""
 
     policy: Literal["written", "learnt", "random"] = Field(
         default="written", description="How it chooses what to do"
@@ -66,7 +66,7 @@ class QLearner:
         self.table = table
         self.total_reward = 0.0
         self._last: list[Any] = []
-        """The situation, action and time of the latest choice."""
+        """This holds the situation, action and time of the latest choice."""
         self._reward = 0.0
 
     def reward(self, amount: float) -> None:

@@ -1,4 +1,4 @@
-"""An obstacle reflex that sits below a controller. It can stop and turn a body, never propel it."""
+"""The obstacle reflex sits below a controller, and can stop and turn a body but never propel it."""
 
 import math
 from typing import NamedTuple
@@ -14,21 +14,21 @@ OBSTACLE_NAMES = (
     "obstacle/behind",
     "obstacle/behind_side",
 )
-"""The nearest gap from the body in metres (Inf if none), and its side (+1 left, -1 right)."""
+"""These name the nearest gaps from the body in metres (Inf if none) and sides (+1 left, -1 right)."""
 Obstacles = tuple[float, float, float, float]
 
 SECTOR_COSINE = 0.5
-"""Ahead and behind each span 60 degrees to either side."""
+"""The sectors ahead and behind each span 60 degrees to either side."""
 BOUNCE = 1.0
-"""Radians that the turn goes on once the way is clear, or the body would creep along the wall."""
+"""The turn goes on this many radians once the way is clear, or the body would creep along walls."""
 
 
 class Reflex(NamedTuple):
     gap: float
-    """Metres at which it takes over."""
+    """The reflex takes over when an obstacle is within this many metres."""
     turn_rate: float
     seconds: float
-    """Between calls."""
+    """This is the time between calls of `avoid`."""
 
 
 @compiled
@@ -52,7 +52,7 @@ def nearest_obstacles(
 def avoid(
     reflex: Reflex, forward: float, turn: float, obstacles: Obstacles, latch: float
 ) -> tuple[float, float, float]:
-    """The command to send and the next `latch`, which starts at 0.
+    """Return the forward speed and turn rate to send, and the next `latch`, which starts at 0.
 
     While something is near in the direction of travel, the body turns on the spot. The latch holds
     the radians still to turn, leftward if positive. It keeps the first direction chosen, or a

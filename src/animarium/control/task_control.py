@@ -1,4 +1,4 @@
-"""Task control: each period the present task is re-parameterised, or gives way to another."""
+"""A task controller updates its current task each period, or moves on to another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from animarium.core.state import State
 
 Agent = TypeVar("Agent")
 MAX_SWITCHES = 4
-"""Tasks that may end within one period."""
+"""At most this many tasks may end within one control period."""
 _KINDS: dict[str, type["Task[Any]"]] = {}
 
 
@@ -26,13 +26,13 @@ class Outcome(Enum):
 
 @dataclass
 class Task(Generic[Agent]):
-    """A dataclass whose fields are plain data or arrays, so that it can be saved."""
+    """A task is one activity of a controller. Its fields are plain data or arrays, to be saved."""
 
     behaviour: ClassVar[str] = ""
     patience: ClassVar[float] = float("inf")
-    """Seconds after which it has failed."""
+    """The task fails after this many seconds."""
     age: float = field(default=0.0, kw_only=True)
-    """Seconds that it has been pursued."""
+    """The task has been pursued for this many seconds."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -40,11 +40,11 @@ class Task(Generic[Agent]):
 
     @classmethod
     def kind(cls) -> str:
-        """Its name in saved state: its package's and its own."""
+        """Return the name that identifies this class in saved state, as `package:Class`."""
         return f"{cls.__module__.rpartition('.')[0]}:{cls.__name__}"
 
     def name(self, agent: Agent) -> str:
-        """Of what it is doing now."""
+        """Return the name of the behaviour that the task is performing now."""
         return self.behaviour
 
     def pursue(self, agent: Agent, state: PerceptualState) -> Outcome:
@@ -52,12 +52,12 @@ class Task(Generic[Agent]):
         raise NotImplementedError
 
     def recover(self, agent: Agent, following: list["Task[Agent]"]) -> list["Task[Agent]"]:
-        """What to do after failing, in place of the tasks that were to follow."""
+        """Return the tasks to pursue after a failure, in place of those that were to follow."""
         return []
 
 
 class TaskController(Stage[OwnSettings]):
-    """A creature supplies `choose`, and may keep maps up to date in `perceive`."""
+    """This controller runs a queue of tasks. Subclasses define `choose`, and may add `perceive`."""
 
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"joint_targets": JointState, "actions": Signals}
@@ -69,16 +69,16 @@ class TaskController(Stage[OwnSettings]):
         self.tasks: list[Task[Any]] = []
         self.targets = {joint.name: joint.start for joint in anatomy.robot.moving_joints}
         self.actions: dict[str, float] = {}
-        """These and the targets hold until a task changes them."""
+        """The actions and the targets keep their values until a task changes them."""
         self._speeds: dict[str, float] = {}
         self._events: dict[str, float] = {}
         self._event_count = 0
 
     def perceive(self, state: PerceptualState) -> None:
-        """Called every period, before any task."""
+        """Update the controller's maps. This is called every period, before any task."""
 
     def choose(self, state: PerceptualState) -> list[Task[Any]]:
-        """The next tasks, to be pursued in turn."""
+        """Return the next tasks, to be pursued in turn."""
         raise NotImplementedError
 
     def move(self, joints: Sequence[str], positions: Any, velocities: Any = ()) -> None:
@@ -86,7 +86,7 @@ class TaskController(Stage[OwnSettings]):
         self._speeds.update(zip(joints, map(float, velocities), strict=False))
 
     def announce(self, event: str, detail: str) -> None:
-        """Put a row in events.csv."""
+        """Report an event, which becomes a row in events.csv."""
         self._event_count += 1
         self._events[f"{EVENT}{event}/{detail}"] = self._event_count
 

@@ -1,4 +1,4 @@
-"""Three-vectors as tuples, which compiled code holds in registers."""
+"""These functions treat 3D vectors as tuples, which compiled code holds in registers."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ def store(values: Floats, a: Vector) -> None:
 
 @compiled
 def add(a: Vector, b: Vector, times: float) -> Vector:
-    """a + b * times."""
+    """Return a + b * times."""
     return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
 
 
@@ -37,5 +37,5 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 @compiled
 def apply(matrix: Floats, a: Vector) -> Vector:
-    """The upper left 3 x 3 of the matrix, times a."""
+    """Return the product of the matrix's upper left 3 x 3 block and the vector `a`."""
     return dot(vector(matrix[0]), a), dot(vector(matrix[1]), a), dot(vector(matrix[2]), a)

@@ -1,1 +1,1 @@
-"""One folder per creature. Each registers its sensors and stages when imported."""
+"""Each creature has one folder here, and registers its sensors and stages when imported."""

@@ -1,4 +1,4 @@
-"""Attention: feature maps over directions, summed into a salience map."""
+"""Attention sums feature maps over directions into one salience map."""
 
 import math
 from collections.abc import Mapping
@@ -10,12 +10,13 @@ from animarium.control.vectors import Floats
 from animarium.core.state import State, restore_array
 
 NEVER = -1e9
-"""As a time."""
+"""This time marks a cell that has never been seen or visited."""
 
 
 class Attention:
-    """Its cells divide a full turn. Directions are in radians, and times in seconds.
+    """An attention map holds features, and the times of visits, in cells that divide a full turn.
 
+    Directions are in radians, and times in seconds.
     A cell's salience is the weighted sum of its features, plus an interest that a visit clears
     and time restores. A cell in which the first feature is zero holds nothing, and has none.
     """
@@ -42,7 +43,7 @@ class Attention:
         self.visited[cells] = np.maximum(self.visited[cells], time)
 
     def reopen(self, right: float, left: float) -> None:
-        """Whatever comes to be here has never been visited."""
+        """Mark the cells between two directions as never visited."""
         self.visited[self.cells_between(right, left)] = NEVER
 
     @property
@@ -50,7 +51,7 @@ class Attention:
         return np.asarray(self.features[0] > 0.5)
 
     def interest(self, time: float, recovery: float) -> Floats:
-        """From 0 at a visit to 1 after `recovery`. What was never visited has 2."""
+        """Return each cell's interest: 0 at a visit, 1 after `recovery`, 2 if never visited."""
         rested = np.minimum((time - self.visited) / recovery, 1)
         return np.where(self.visited == NEVER, 2, rested) * self.occupied
 

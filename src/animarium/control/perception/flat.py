@@ -1,4 +1,4 @@
-"""Perception that interprets nothing."""
+"""These perception stages interpret nothing: one passes readings on, and one outputs nothing."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,7 +9,7 @@ from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
 
 
 class FlatPerception(Stage[PartSettings]):
-    """Joins the sensors into one percept, with names such as `proximity/0`."""
+    """This stage joins the sensors' readings into one percept, with names such as `proximity/0`."""
 
     @classmethod
     def ports(cls, settings: PartSettings, anatomy: Anatomy) -> Ports:
@@ -27,7 +27,7 @@ class FlatPerception(Stage[PartSettings]):
 
 
 class NoPerception(Stage[PartSettings]):
-    """For a controller that reads the sensors itself."""
+    """This stage outputs an empty percept, for a controller that reads the sensors itself."""
 
     outputs: ClassVar[Topics] = {"percept": Signals}
 
@@ -36,7 +36,7 @@ class NoPerception(Stage[PartSettings]):
 
 
 def _flat(anatomy: Anatomy) -> list[str]:
-    """A stage that wants a camera's picture reads its topic."""
+    """Return the names of all sensors but cameras, whose images stages read from their topics."""
     return [name for name, sensor in anatomy.sensors.items() if sensor.type != "camera"]
 
 

@@ -1,4 +1,4 @@
-"""The perception of a body that has ray-cast eyes, touch and a sense of balance."""
+"""This module is the perception of a body with ray-cast eyes, touch and a sense of balance."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -13,13 +13,13 @@ from animarium.core.signals import Attitude, Scan, Signals
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 
 STRAIGHTNESS = 0.002
-"""Metres by which a point may lie off the line through its neighbours, and be left out."""
+"""A point is dropped if it lies within this many metres of the line through its neighbours."""
 MAX_GAP = 0.15
-"""Of the range, between points of one surface. Nor is a gap there twice the next one."""
+"""Points on one surface are closer than this share of the range, and than twice the adjacent gap."""
 
 
 class RayPerception(Perception[PartSettings]):
-    """Reduces each eye's ranges to the corners of the outlines that it sees.
+    """This stage reduces each eye's ranges to the corners of the outlines that it sees.
 
     `outline/EYE` has rows of x, y, z, and whether a surface joins the point to the one before.
     They are measured from the root link's origin, in a level frame that keeps its yaw from birth.
@@ -57,7 +57,7 @@ class RayPerception(Perception[PartSettings]):
 
 
 def corners_of(scan: Scan) -> Floats:
-    """Rows of x, y and joined, without the points in the middle of straight stretches."""
+    """Return a scan's corners as rows of x, y and whether a surface joins each to the one before."""
     seen = np.isfinite(scan.ranges)
     ranges = scan.ranges[seen].astype(float)
     points = scan.directions[seen] @ (1, 1j) * ranges
@@ -80,7 +80,7 @@ def corners_of(scan: Scan) -> Floats:
 
 
 def surface_points(outline: Floats, spacing: float) -> Floats:
-    """An outline's corners, and points at most `spacing` apart along its surfaces."""
+    """Return an outline's corners, and points at most `spacing` apart along its surfaces."""
     lengths = np.linalg.norm(np.diff(outline[:, :3], axis=0, prepend=outline[:1, :3]), axis=1)
     counts = np.maximum(np.ceil(lengths * outline[:, 3] / spacing), 1).astype(int)
     ends = np.repeat(np.arange(len(outline)), counts)

@@ -1,4 +1,4 @@
-"""From sensory buffer to perceptual buffer, joined with pose and functional state."""
+"""Perception turns sensor samples into features, joined with the pose and the functional state."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -14,13 +14,13 @@ from animarium.core.signals import JointState, Signal, Signals
 from animarium.core.stage import EVENT, Anatomy, OwnSettings, Ports, Stage, Topics
 
 SensoryBuffer = Mapping[str, Any]
-"""The latest sample of each sensor, by topic."""
+"""A sensory buffer holds the latest sample of each sensor, by topic."""
 PerceptualBuffer = Mapping[str, ArrayLike]
-"""Feature maps, by name."""
+"""A perceptual buffer holds feature maps, by name."""
 
 
 class PerceptualState:
-    """A percept as a controller reads it."""
+    """A perceptual state unpacks a percept into pose, feedback and features for a controller."""
 
     def __init__(self, time: float, percept: Signals) -> None:
         self.time = time
@@ -33,26 +33,26 @@ class PerceptualState:
             else:
                 self._named[part][rest] = value
         self.position, self.velocity = self._named["position"], self._named["velocity"]
-        """The pose, by joint."""
+        """These map each joint's name to its position and its velocity."""
         self.function = self._named["function"]
-        """What the controller last asked for, and how the servo fares."""
+        """The functional state is the controller's last actions and the servo's report."""
 
     def features(self, group: str) -> list[str]:
-        """The names that there are under `group/`."""
+        """Return the names of the features that start with `group/`."""
         return [name for name in self._features if name.startswith(f"{group}/")]
 
     def feature(self, name: str, *row: int) -> Floats:
-        """A map, flat or in rows of the given shape. Empty if perception had nothing to say."""
+        """Return a feature map, flat or in rows of the given shape; it is empty if absent."""
         return np.reshape(self._features.get(name, ()), (-1, *row))
 
 
 class Perception(Stage[OwnSettings]):
-    """A creature supplies `abstract`."""
+    """This is the base of perception stages that extract features; subclasses define `abstract`."""
 
     senses: ClassVar[Topics] = {}
-    """The sensors that it reads."""
+    """These are the sensor topics that the stage reads."""
     feedback: ClassVar[tuple[str, ...]] = ("actions",)
-    """The topics that make up the functional state."""
+    """These topics are fed back into the percept as its functional state."""
 
     @classmethod
     def ports(cls, settings: OwnSettings, anatomy: Anatomy) -> Ports:

@@ -1,4 +1,4 @@
-"""The torque servo: PD feedback, made linear and decoupled by a model of the body."""
+"""The torque servo uses PD feedback, made linear and decoupled by a model of the body."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -15,22 +15,22 @@ from animarium.core.state import State
 
 Frequency = Annotated[float, Field(gt=0, le=1000)]
 MAX_PHASE_PER_STEP = 0.5
-"""Radians. The sampled loop goes unstable at 0.83."""
+"""Frequency times the servo's period may be this many radians. The loop goes unstable at 0.83."""
 HORIZON = 0.2
-"""Seconds for which a target is carried on at its velocity."""
+"""A target is extrapolated at its velocity for at most this many seconds."""
 
 
 class ServoSettings(PartSettings):
     feedforward: bool = True
     report: bool = Field(default=False, frozen=True)
-    """Publish `servo_state`."""
+    """If true, the servo publishes each joint's acceleration and load on `servo_state`."""
 
 
 OwnSettings = TypeVar("OwnSettings", bound=ServoSettings)
 
 
 class TorqueServo(Stage[OwnSettings]):
-    """Follows `joint_targets`. A joint that they never name is held as it was born."""
+    """This servo follows `joint_targets`, and holds joints that they never name as at birth."""
 
     inputs: ClassVar[Topics] = {"joint_states": JointState, "joint_targets": JointState}
 
@@ -47,10 +47,10 @@ class TorqueServo(Stage[OwnSettings]):
         ]
         self._targets: Signal = JointState()
         self._goal = np.array([self.birth_posture, np.zeros(len(joints))])
-        """Positions and velocities, as they were `_age` steps ago."""
+        """These are the target positions and velocities, received `_age` steps ago."""
         self._age = 0
         self._last: list[Floats] = []
-        """M, the torque that V + G left over, and the velocities, one step ago."""
+        """This holds the last step's inertia matrix, torque net of bias, and velocities."""
 
     @classmethod
     def ports(cls, settings: OwnSettings, anatomy: Anatomy) -> Ports:
@@ -60,11 +60,11 @@ class TorqueServo(Stage[OwnSettings]):
     def model(
         self, position: Floats, velocity: Floats, inputs: Mapping[str, Any]
     ) -> tuple[Floats, Floats]:
-        """M and V + G, for a body whose root is upright and held still."""
+        """Return the inertia matrix M and bias torques V + G, with the root upright and still."""
         return chain_of(self.anatomy.robot).dynamics(position, velocity)
 
     def law(self, inertia: Floats, bias: Floats, error: Floats, error_rate: Floats) -> Floats:
-        """The torques, before their limits."""
+        """Return the joint torques, before they are clipped to their limits."""
         raise NotImplementedError
 
     def step(self, time: float, inputs: Mapping[str, Any]) -> Mapping[str, Signal]:
@@ -98,7 +98,7 @@ class TorqueServo(Stage[OwnSettings]):
                 self._goal[0, rows] = targets.position
 
     def _report(self, velocity: Floats) -> Signals:
-        """The last step's acceleration, and the torque that the body alone cannot explain."""
+        """Return the last step's accelerations, and the torques that the model cannot explain."""
         if not self._last:
             return Signals(self._reported, [0] * len(self._reported))
         inertia, net_torque, before = self._last
@@ -117,14 +117,14 @@ class TorqueServo(Stage[OwnSettings]):
 
 class PdSettings(ServoSettings):
     frequency: Frequency = 20.0
-    """The natural frequency of every joint's response, in rad/s."""
+    """This is the natural frequency of every joint's response, in rad/s."""
     frequencies: dict[str, Frequency] = {}
-    """Of the joints that differ."""
+    """These override `frequency` for the joints that they name."""
     damping_ratio: float = Field(default=1.0, gt=0, le=4)
 
 
 class PdServo(TorqueServo[PdSettings]):
-    """Computed torque: each joint then answers as a unit mass on a spring and damper."""
+    """This computed-torque servo makes each joint respond as a unit mass on a spring and damper."""
 
     Settings = PdSettings
 

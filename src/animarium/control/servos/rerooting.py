@@ -1,4 +1,4 @@
-"""The PD servo of a body that hangs from whichever of its links has a grip."""
+"""This PD servo drives a body that hangs from whichever of its links has a grip."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from animarium.core.state import State
 
 
 class RerootingServo(PdServo):
-    """Its model is rooted at the newest grip, and floats while there is none."""
+    """This servo roots its model at the newest grip, and lets it float while there is none."""
 
     inputs: ClassVar[Topics] = {
         **PdServo.inputs,
@@ -20,7 +20,7 @@ class RerootingServo(PdServo):
         "sensors/attitude": Attitude,
     }
     _grips: tuple[str, ...] = ()
-    """Oldest first."""
+    """These are the links that are gripping, with the oldest grip first."""
 
     def model(
         self, position: Floats, velocity: Floats, inputs: Mapping[str, Any]

@@ -1,4 +1,4 @@
-"""The PD servo of a body that stands free, where computed torque fails once the feet bear load."""
+"""This PD servo drives a free-standing body, where computed torque fails once the feet bear load."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,13 +14,13 @@ from animarium.core.stage import Anatomy, Ports
 
 class StableSettings(ServoSettings):
     stiff_at: float = Field(default=0.1, ge=1e-3, le=10)
-    """The error, in radians, at which a joint's spring alone gives its URDF's effort."""
+    """At this error, in radians, a joint's spring alone gives the effort limit in its URDF."""
     damping_time: float = Field(default=0.01, gt=0, le=10)
-    """Damping over stiffness, in seconds."""
+    """This is the ratio of damping to stiffness, in seconds."""
 
 
 class StablePdServo(TorqueServo[StableSettings]):
-    """Stable PD: the gains act on the state that the model predicts for the next step."""
+    """This servo applies its PD gains to the state that the model predicts for the next step."""
 
     Settings = StableSettings
 

@@ -1,4 +1,4 @@
-"""The servo of a differential-drive body."""
+"""This servo drives the two wheels of a differential-drive body."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -15,11 +15,11 @@ STOP = Velocity()
 
 class WheelSettings(PartSettings):
     noise: float = Field(default=0.0, ge=0, le=1)
-    """Standard deviation of each wheel's speed, as a fraction of it."""
+    """This is the standard deviation of each wheel's speed, as a fraction of that speed."""
 
 
 class WheelServo(Stage[WheelSettings]):
-    """Turns `cmd_vel` into wheel velocities, which the world holds. No command means stop."""
+    """This stage turns `cmd_vel` into wheel speeds, which the world holds. No command means stop."""
 
     Settings = WheelSettings
     inputs: ClassVar[Topics] = {"cmd_vel": Velocity}

@@ -1,4 +1,4 @@
-"""The cognitive and motivational nodes.
+"""The blackboard holds the cognitive and motivational nodes that select an animat's behaviour.
 
 A level is an array with one solution element per stimulus, need or column. An internal behaviour is
 one line below, and its elemental behaviours are that line's elements, each with its couplings.
@@ -16,25 +16,25 @@ from animarium.creatures.beca.settings import BecaSettings
 Level = NDArray[np.float64]
 
 FAINT = 0.01
-"""Perceptions and couplings below this are dropped."""
+"""Perceptions and couplings weaker than this are set to zero."""
 MAX_PERSISTENCE = 1.0
 ATTENTION_FEEDBACK = 0.1
 LATERAL_INHIBITION = 0.02
 DRIVE_FEEDBACK = 0.2
-"""Favours the need that won last, so that equal needs do not alternate. At 1 it would latch."""
+"""This favours the last winning need, so that equal needs do not alternate. At 1 it would latch."""
 DRIVE_THRESHOLD = 0.05
 RESPONSE_INHIBITION = 0.5
 
 
 class Couplings(NamedTuple):
-    """The strengths that conditioning changes. Each has one column per stimulus."""
+    """Couplings are the strengths that conditioning changes. Each has one column per stimulus."""
 
     motivation: Level
-    """Per need: from the motivational node's External Perceptions (Eq. 4)."""
+    """Each row weights the motivational node's External Perceptions for one need (Eq. 4)."""
     attention: Level
-    """Per need: from the Consummatory Preferents (Eq. 3)."""
+    """Each row weights the Consummatory Preferent of one need (Eq. 3)."""
     selection: Level
-    """Per behavioural column."""
+    """Each row weights the stimuli that select one behavioural column."""
 
     @classmethod
     def innate(cls, settings: BecaSettings) -> "Couplings":
@@ -67,7 +67,7 @@ class Blackboard:
 
     @staticmethod
     def labels(settings: BecaSettings) -> dict[str, list[str]]:
-        """What each level's elements stand for."""
+        """Return, for each level, the names of the stimuli, needs or columns in it."""
         stimuli, needs, columns = settings.stimuli, settings.needs, list(settings.repertoire)
         elements = stimuli, stimuli, needs, stimuli, stimuli, columns, needs, stimuli, needs, needs
         return dict(zip(Blackboard.__dataclass_fields__, elements, strict=True))
@@ -84,7 +84,7 @@ class Blackboard:
         needs: Level,
         urgent: Level,
     ) -> None:
-        """Fill every level. `urgent` is 1 for the needs that press without a stimulus."""
+        """Update every level. `urgent` is 1 for the needs that press without a stimulus."""
         self.external_perceptions, self.internal_perceptions = stimuli, needs
         self._persist(settings.kappa)
         self._motivate(settings.alpha * urgent, couplings)
@@ -92,7 +92,7 @@ class Blackboard:
         self.actions = self.support(couplings).sum(axis=1)
 
     def _persist(self, kappa: float) -> None:
-        """Perceptual persistence, Eqs. 1 and 2."""
+        """Update the perceptions that persist from step to step (Eqs. 1 and 2)."""
         before = self.perceptual_persistents
         activation = (
             (1 - kappa) * before
@@ -104,7 +104,7 @@ class Blackboard:
         self.perceptual_persistents = np.where(converged >= FAINT, converged, 0.0)
 
     def _motivate(self, alpha: Level, couplings: Couplings) -> None:
-        """Intero/extero/drive congruence (Eq. 4), then the competition between needs."""
+        """Compute the intero/extero/drive congruence (Eq. 4), then let the needs compete."""
         self.received_perceptions = self.perceptual_persistents
         roused = (couplings.motivation * self.received_perceptions).sum(axis=1)
         congruence = self.internal_perceptions * (alpha + roused)
@@ -117,7 +117,7 @@ class Blackboard:
         self.consummatory_preferents = self.drive
 
     def _attend(self, gamma: float, phi: float, couplings: Couplings) -> None:
-        """Attention to preferences (Eq. 3), then reactive response inhibition."""
+        """Apply attention to preferences (Eq. 3), then reactive response inhibition."""
         persistents = self.perceptual_persistents
         preferred = (couplings.attention.T * self.consummatory_preferents).sum(axis=1)
         self.drive_perception_congruents = congruents = persistents * (gamma + phi * preferred)
@@ -127,7 +127,7 @@ class Blackboard:
         )
 
     def support(self, couplings: Couplings) -> Level:
-        """External behaviour selection: what each attended stimulus lends each column."""
+        """Return the support that each attended stimulus gives each behavioural column."""
         congruents = self.drive_perception_congruents
         support: Level = (
             couplings.selection * (self.potential_actions + congruents) * (congruents > 0)

@@ -1,4 +1,4 @@
-"""Behavioural columns as data. The architecture knows no stimulus or need by name."""
+"""Behavioural columns are defined as data, so the architecture knows no stimulus or need by name."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -32,15 +32,15 @@ Need = Annotated[str, _written_as(rf"{_NAME}(\+{_NAME})*", "NEED or NEED+NEED")]
 
 
 class Column(Settings):
-    """Ties any of its stimuli, under any of its needs, to the behaviour that it is named after."""
+    """A column triggers the behaviour of its name on any of its stimuli, under any of its needs."""
 
     stimuli: tuple[Stimulus, ...] = Field(min_length=1, max_length=32)
     needs: tuple[Need, ...] = Field(min_length=1, max_length=32)
     motor: Literal["approach", "consume", "runaway"]
     salience: float = Field(default=1.0, gt=0, le=100)
-    """How strongly its stimuli rouse its needs (Eq. 4)."""
+    """This sets how strongly the column's stimuli rouse its needs (Eq. 4)."""
     priority: float = Field(default=1.0, gt=0, le=100)
-    """Its coupling in the selection of a behaviour."""
+    """This is the column's coupling strength when a behaviour is selected."""
 
 
 def kinds_in(stimulus: str) -> list[str]:
@@ -48,7 +48,7 @@ def kinds_in(stimulus: str) -> list[str]:
 
 
 def innate_columns(kind: object) -> dict[str, dict[str, Any]]:
-    """The repertoire of the paper's prey, or of its predator."""
+    """Return the behavioural columns of the paper's prey, or of its predator."""
     food, threats = ("prey", ["blob"]) if kind == "predator" else ("food", ["predator", "blob"])
     columns = {
         "runaway": {"stimuli": threats, "needs": ["safety"], "motor": "runaway", "salience": 4}

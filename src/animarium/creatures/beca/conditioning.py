@@ -1,4 +1,4 @@
-"""Classical conditioning and extinction (Eq. 5)."""
+"""An animat learns cues by classical conditioning, and unlearns them by extinction (Eq. 5)."""
 
 import numpy as np
 
@@ -6,12 +6,13 @@ from animarium.creatures.beca.blackboard import FAINT, Blackboard, Couplings
 from animarium.creatures.beca.settings import BecaSettings
 
 CEILING = 0.9
-"""The share of its teacher's coupling that a cue can reach, so no two sustain each other."""
+"""A cue can reach this share of its teacher's coupling, so that no two cues sustain each other."""
 
 
 class Conditioning:
-    """A cue is taught while a need has won and a stimulus more strongly tied to that need persists.
+    """Conditioning strengthens or weakens the couplings of cues that mean nothing at birth.
 
+    A cue is taught while a need has won and a stimulus more strongly tied to that need persists.
     It is extinguished while it persists without such a teacher. The teacher may be a learnt cue,
     which gives second-order conditioning.
     """

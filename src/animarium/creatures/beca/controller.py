@@ -1,4 +1,4 @@
-"""An animat's controller: memory, blackboard, conditioning, motor system and reflex."""
+"""An animat's controller joins its memory, blackboard, conditioning, motor system and reflex."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

@@ -1,11 +1,11 @@
-"""The internal medium. It needs no world, so it can run beside a physical robot."""
+"""The internal medium is an animat's bodily state. It needs no world, so it can run on a robot."""
 
 from animarium.core.signals import Signals
 from animarium.core.state import State
 from animarium.creatures.beca.settings import MediumSettings
 
 IMMORTAL_FLOOR = 0.2
-"""The least strength and lucidity of an immortal, which must still be able to help itself."""
+"""An immortal's strength and lucidity never fall below this, so that it can still help itself."""
 CONSUME = "consume/"
 
 
@@ -15,7 +15,7 @@ def wanted_kinds(actions: Signals) -> list[str]:
 
 
 class Medium:
-    """Every variable is within 0..1."""
+    """The medium holds an animat's strength, lucidity and needs, each within 0..1."""
 
     def __init__(self, settings: MediumSettings) -> None:
         self._settings, self._felt = settings, settings.felt
@@ -25,7 +25,7 @@ class Medium:
 
     @property
     def worst_need(self) -> str | None:
-        """The highest of the needs that grow, if it is high enough to do harm."""
+        """Return the highest of the needs that grow, if it is high enough to do harm."""
         growing = [name for name, need in self._felt.items() if need.growth]
         worst = max(growing, key=self.needs.__getitem__, default=None)
         return worst if worst and self.needs[worst] > self._settings.distress else None
@@ -42,7 +42,7 @@ class Medium:
             self.needs[name] = max(self.needs[name] - amount * need.relieved_by.get(kind, 0), 0.0)
 
     def drain(self, amount: float) -> float:
-        """Lose strength to a predator, and return how much it got."""
+        """Lose strength to a predator, and return how much the predator got."""
         taken = amount if self._settings.immortal else min(amount, self.strength)
         self.strength = max(self.strength - taken, self._floor)
         return taken
@@ -52,7 +52,7 @@ class Medium:
         return Signals.of({"strength": self.strength, "lucidity": self.lucidity, **needs})
 
     def restore(self, levels: State) -> None:
-        """From the columns of `levels()`."""
+        """Restore the medium from the columns of an earlier result of `levels()`."""
         if not all(0 <= level <= 1 for level in levels.values()):
             raise ValueError("a level of the internal medium is outside 0..1")
         self.strength, self.lucidity = levels["strength"], levels["lucidity"]

@@ -1,4 +1,4 @@
-"""The remembered scenario (Eq. 7): stimuli that fade after they leave view."""
+"""An animat remembers stimuli, which fade after they leave view (the remembered scenario, Eq. 7)."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from animarium.creatures.beca.blackboard import FAINT
 from animarium.creatures.beca.columns import NEAR, kinds_in
 
 Place = tuple[float, float]
-"""Metres ahead of and to the left of the body."""
+"""A place is given in metres ahead of and to the left of the body."""
 
 
 class RememberedScenario:
-    """One source per kind. Places move by the animat's own commands, not by the truth."""
+    """This memory keeps one source per kind, and moves it by commanded, not true, motion."""
 
     def __init__(self, kinds: Sequence[str]) -> None:
         self.strength = dict.fromkeys(kinds, 0.0)
@@ -38,12 +38,12 @@ class RememberedScenario:
             self.place[kind] = ahead * cos + left * sin, left * cos - ahead * sin
 
     def signal(self, stimulus: str) -> float:
-        """What an exteroceptor registers."""
+        """Return the strength of a stimulus, which is that of its weakest kind."""
         levels = self.near if stimulus.endswith(NEAR) else self.strength
         return min(levels[kind] for kind in kinds_in(stimulus))
 
     def locate(self, stimulus: str) -> Place:
-        """Of its strongest kind."""
+        """Return the remembered place of the strongest kind in a stimulus."""
         return self.place[max(kinds_in(stimulus), key=self.strength.__getitem__)]
 
     def save(self) -> State:

@@ -1,4 +1,4 @@
-"""The motor system: each kind of behaviour as fractions of full speed and full turn."""
+"""The motor system turns each kind of behaviour into fractions of full speed and full turn rate."""
 
 import math
 from collections.abc import Sequence
@@ -10,20 +10,20 @@ from animarium.creatures.beca.memory import Place
 Command = tuple[float, float]
 
 STEERING = 1.2
-"""Of a full turn, per radian off course."""
+"""The animat steers by this fraction of its full turn rate per radian off course."""
 WANDER_SPEED, WANDER_SWERVE = 0.5, 0.25
 EXPLORE_SWERVE = 0.03
 SWERVE_SECONDS = 1.0
-"""How long a random swerve lasts."""
+"""A random swerve lasts for about this many seconds."""
 FLIGHT_SPEED = 1.2
 STANDOFF = 0.08
-"""Metres of gap kept from an animat that it feeds on: within reach, and clear of the reflex."""
+"""An animat feeding on another keeps this gap in metres: within reach, and clear of the reflex."""
 PURSUIT = 25.0
-"""Of full speed, per metre beyond the standoff."""
+"""A feeding animat closes in at this fraction of full speed per metre beyond the standoff."""
 
 
 def drift(swerve: float, seconds: float, random: np.random.Generator) -> float:
-    """The next value of a smooth random signal of unit variance."""
+    """Return the next value of a smooth random signal of unit variance."""
     kept = math.exp(-seconds / SWERVE_SECONDS)
     return kept * swerve + math.sqrt(1 - kept**2) * random.normal()
 
@@ -50,7 +50,7 @@ def consume(place: Place, radius: float) -> Command:
 
 
 def runaway(threats: Sequence[tuple[Place, float]]) -> Command:
-    """Away from all of them, each by its weight."""
+    """Return the command that flees from all the threats, each counted by its weight."""
     pulls = [(place, weight / max(math.hypot(*place), 1e-6)) for place, weight in threats]
     ahead, left = (-sum(place[axis] * pull for place, pull in pulls) for axis in (0, 1))
     forward, turn = approach((ahead, left))

@@ -1,4 +1,4 @@
-"""An animat's sight and internal medium on a physical robot."""
+"""These sensors give an animat its sight and internal medium on a physical robot."""
 
 from animarium.core.signals import Signals
 from animarium.creatures.beca.medium import Medium, wanted_kinds

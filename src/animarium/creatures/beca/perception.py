@@ -1,4 +1,4 @@
-"""An animat's percept: what it sees, how it feels, and what the obstacle reflex needs."""
+"""An animat's percept holds what it sees, how it feels, and what the obstacle reflex needs."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

@@ -1,4 +1,4 @@
-"""An animat as a scenario describes it."""
+"""These settings describe an animat's controller, sight and internal medium in a scenario."""
 
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -9,7 +9,7 @@ from animarium.core.stage import PartSettings
 from animarium.creatures.beca.columns import BOTH, Column, Kind, innate_columns, kinds_in
 
 WANDER, EXPLORE, AVOID = FALLBACKS = ("wander", "explore", "avoid_obstacle")
-"""The behaviours that belong to no column."""
+"""These behaviours belong to no behavioural column."""
 
 Speed = Annotated[float, Field(ge=0, le=100)]
 PerSecond = Annotated[float, Field(ge=0, le=100)]
@@ -41,9 +41,9 @@ class BecaSettings(_WithLambda):
     turn_rate: Speed = _parameter(3.0, "Radians per second at full strength")
     kind: Kind = Field(default="prey", frozen=True)
     columns: dict[Name, Column | None] = Field(max_length=256)
-    """Merged into those of its kind. Null removes one."""
+    """These are merged into the innate columns of the animat's kind. Null removes a column."""
     cues: tuple[Name, ...] = Field(default=("red", "yellow"), max_length=64)
-    """Stimuli that mean nothing until they are conditioned."""
+    """Cues are stimuli that mean nothing until they are conditioned."""
 
     @model_validator(mode="before")
     @classmethod
@@ -90,21 +90,21 @@ class BecaSettings(_WithLambda):
 
 class SightSettings(PartSettings):
     kinds: tuple[Name, ...] = Field(max_length=256)
-    """Of items and of animats."""
+    """The animat sees these kinds of items and of animats."""
     radius: Length = Field(default=1.2, description="How far it sees at full lucidity, in metres")
 
 
 class NeedSettings(Settings):
     level: Fraction = 0.1
-    """At birth."""
+    """The need has this level at birth."""
     growth: PerSecond = 0.0015
     relieved_by: dict[Name, PerSecond] = {}
-    """By kind: how much one unit of magnitude, or of another animat's strength, takes off it."""
+    """The need falls by this much per unit of magnitude, or strength, consumed of each kind."""
 
 
 class MediumSettings(PartSettings):
     kind: Kind = "prey"
-    """What other animats see it as."""
+    """Other animats see this one as this kind."""
     immortal: bool = Field(default=False, description="Cannot die")
     strength: float = Field(default=1.0, gt=0, le=1)
     lucidity: Fraction = 1.0
@@ -114,12 +114,12 @@ class MediumSettings(PartSettings):
     decline: PerSecond = 0.02
     recovery: PerSecond = 0.01
     intake: PerSecond = 0.1
-    """Of an item's magnitude."""
+    """The animat consumes this much of an item's magnitude per second."""
     bite: PerSecond = 0.4
-    """Of another animat's strength."""
+    """The animat drains this much of another animat's strength per second."""
     reach: Length = 0.03
     bite_reach: Length = 0.12
-    """The gap from its edge within which an item, or an animat, is near."""
+    """An item is near within `reach` metres of the body's edge, an animat within `bite_reach`."""
 
     @model_validator(mode="before")
     @classmethod

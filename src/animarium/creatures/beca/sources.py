@@ -1,4 +1,4 @@
-"""What an animat's sight makes of the things in view."""
+"""An animat's sight summarises the sources in view, with one set of readings for each kind."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from animarium.core.signals import Signals
 
 NEAREST = 0.1
-"""Metres. A source counts as no nearer, so that its strength stays finite."""
+"""A source counts as at least this many metres away, so that its strength stays finite."""
 READINGS = ("strength", "distance", "bearing", "near")
 
 
@@ -19,7 +19,7 @@ class Source(NamedTuple):
     bearing: float
     near: bool
     origin: Any
-    """An item's slot, another animat's medium, or on a robot a sighting."""
+    """The source comes from an item's slot, another animat's medium, or a robot's sighting."""
 
     @property
     def strength(self) -> float:
@@ -32,7 +32,7 @@ def _names(kinds: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def summarise(kinds: tuple[str, ...], sources: Sequence[Source]) -> Signals:
-    """The source of a kind that is placed is one that is near, or else the strongest."""
+    """Return each kind's total strength, and the place of a near source or else the strongest."""
     values: list[float] = []
     for kind in kinds:
         if seen := [source for source in sources if source.kind == kind]:

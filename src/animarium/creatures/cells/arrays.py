@@ -1,4 +1,4 @@
-"""The state of a field, as arrays with a row for each slot that a cell may take."""
+"""A field's state is held in arrays, with a row for each slot that a cell may take."""
 
 from typing import Any, NamedTuple
 
@@ -16,22 +16,22 @@ FREE = -1
 
 X, Y, Z, RADIUS = range(4)
 ABSORPTION, GLOW, MASS, TRAITS = 0, 3, 6, 8
-"""Columns of `traits`. The first two are each red, green and blue; the last is the radius."""
+"""These index `traits`. Absorption and glow each take red, green and blue; the radius is last."""
 SIGNAL, LENGTH, ENERGY = (MAX_BONDS * n for n in range(3))
-"""Inputs and outputs alike start with these, for each bond."""
+"""A cell's inputs and outputs both start with these three groups, each with one value per bond."""
 LIGHT, TOUCH, BIAS = (3 * MAX_BONDS + n for n in (0, 3, 4))
 READ, EAT, FUSE, EMIT = (3 * MAX_BONDS + n for n in range(4))
 PORTS = 24
-"""Inputs, or outputs, padded to whole lanes."""
+"""A cell has this many inputs, and outputs, once they are padded to whole SIMD vectors."""
 OUTPUT_WEIGHTS = INPUTS * HIDDEN
 THRESHOLD = 0.5
-"""That an output must pass to move a muscle, to fuse or to emit."""
+"""An output must exceed this to move a muscle, to fuse or to emit light."""
 
 BOOK_LENGTH, MARKER, ADVANCE, POSITION, WAITING, SINCE = range(6)
-"""Columns of `reading`. POSITION is where the Bookmarker stands, and WAITING an action or IDLE."""
+"""These index `reading`. POSITION is where the Bookmarker stands; WAITING is an action or IDLE."""
 UNSOUGHT, IDLE = -2, -1
 TRIBE, GENERATION, CHANGES = range(3)
-"""Columns of `pedigree`."""
+"""These are the columns of `pedigree`."""
 ANCESTORS = 8
 CHANGE_KINDS = ("substitution", "insertion", "deletion", "partial copy", "fusion")
 SUBSTITUTION, INSERTION, DELETION, PARTIAL_COPY, FUSION = range(5)
@@ -40,7 +40,7 @@ EVENTS = ("births", "deaths", "bites", "fusions", "emissions", "mutations", "tra
 STEPS, TOP, LIVING, SPARE, BIRTHS, DEATHS, BITES, FUSIONS, EMISSIONS, MUTATIONS, TRANSPORTS = range(
     11
 )
-"""Indices of `counts`. No slot from TOP on has been used, and SPARE below it are free again."""
+"""These index `counts`. No slot from TOP on has been used, and SPARE slots below it are free again."""
 FLOWS = (
     "founded",
     "fed",
@@ -52,32 +52,32 @@ FLOWS = (
     "transported",
 )
 FOUNDED, FED, SUNLIGHT, GLOW_ABSORBED, GLOW_EMITTED, UPKEEP, DIED, TRANSPORTED = range(8)
-"""Indices of `ledger`. The first four are gains, the next three losses, and the last is neither."""
+"""These index the energy `ledger`: four gains, three losses, and a last one that is neither."""
 LOG_A, INTEGRAL = range(2)
 
 
 class Cells(NamedTuple):
     alive: NDArray[np.bool_]
     pinned: NDArray[np.float64]
-    """The energy at which a cell is held, and it is held in place too; zero for a free one."""
+    """A pinned cell is held in place and at this energy. It is zero for a free cell."""
     place: Singles
     velocity: Singles
     energy: NDArray[np.float64]
     traits: Singles
     weights: NDArray[np.int16]
-    """In 256ths: a row of hidden weights for each input, then of output weights for each hidden."""
+    """Weights are in 256ths, with a row for each input and then one for each hidden neuron."""
     inputs: Singles
     outputs: Singles
     degree: Integers
     partners: Integers
     sockets: NDArray[np.int8]
-    """Which of the partner's bonds each bond is."""
+    """For each of a cell's bonds, this is the index of the same bond in its partner."""
     rest_lengths: Singles
     couplings: Singles
     reading: Integers
     pedigree: NDArray[np.int64]
     ancestry: NDArray[np.int64]
-    """A ring of the latest changes to its Book: a random name, the step, the kind, the length."""
+    """This ring buffer holds the Book's latest changes: a random id, step, kind and length."""
     spare: Integers
     books: NDArray[np.uint8]
     counts: NDArray[np.int64]
@@ -91,7 +91,7 @@ WHOLE_FIELD = Cells._fields[Cells._fields.index("counts") :]
 
 
 def make_cells(slots: int, book_length: int) -> Cells:
-    """Memory is taken only as slots are used."""
+    """Return the arrays of an empty field, which take up memory only as slots are used."""
 
     def rows(kind: Any, *shape: int) -> NDArray[Any]:
         return np.zeros((slots, *shape), kind)
@@ -124,23 +124,23 @@ def make_cells(slots: int, book_length: int) -> Cells:
 
 
 class Parameters(NamedTuple):
-    """The settings, as compiled code takes them."""
+    """These are a field's settings, in the form that compiled code takes."""
 
     half_x: float
     half_y: float
     ground: Singles
     friction: float
     photons: float
-    """Per step, over the whole field."""
+    """This many photons fall on the whole field in each step."""
     flux: float
-    """Photons per second and square metre by which a birth is priced."""
+    """The cost of a birth assumes this many photons per second and square metre."""
     sun_period: float
     conversion: tuple[float, float, float]
     upkeep: float
     death_energy: float
     birth_share: float
     target: float
-    """Zero holds A fixed."""
+    """The upkeep base A is regulated towards this population. Zero holds A fixed."""
     a_range: tuple[float, float]
     gains: tuple[float, float]
     delta_s: float

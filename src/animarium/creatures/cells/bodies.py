@@ -1,4 +1,4 @@
-"""Bodies, which are the groups of cells that bonds join: their census, and mixing them."""
+"""A body is a group of bonded cells. These functions find bodies, count them and mix them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ SHAPES = {
     (3, 3, 3, 3): "tetrahedron",
     (1, 3, 3, 3, 4): "tetrahedron with a bud",
 }
-"""By their cells' numbers of bonds."""
+"""Each shape is named by the sorted numbers of bonds that its cells have."""
 
 
 def bond_pairs(cells: Cells) -> Slots:
@@ -34,7 +34,7 @@ def bond_pairs(cells: Cells) -> Slots:
 
 
 def bodies(cells: Cells) -> list[Slots]:
-    """In the order of their first slots."""
+    """Return the slots of each body's cells, with the bodies in the order of their first slots."""
     top, pairs, living = int(cells.counts[TOP]), bond_pairs(cells), np.flatnonzero(cells.alive)
     if not len(living):
         return []
@@ -52,7 +52,7 @@ def shape_of(cells: Cells, body: Slots) -> str:
 
 
 def census(cells: Cells, tribes: Sequence[str]) -> list[dict[str, Any]]:
-    """By shape and by the founders of a body's first cell, those with most cells first."""
+    """Count bodies by shape and by their first cell's founders, listing most cells first."""
     counts, examples = Counter[tuple[str, str]](), dict[tuple[str, str], Slots]()
     for body in bodies(cells):
         counts[kind := (shape_of(cells, body), tribes[cells.pedigree[body[0], TRIBE]])] += 1
@@ -71,7 +71,7 @@ def census(cells: Cells, tribes: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def mix(fields: Sequence[Cells], random: np.random.Generator) -> list[Cells]:
-    """Deal the bodies out afresh. Each keeps its place, and each field its A and its counts."""
+    """Shuffle bodies among fields. Each keeps its place, and each field its regulator and counts."""
     slots, book_length = fields[0].books.shape
     mixed = [arrays.make_cells(slots, book_length) for _ in fields]
     dealt: list[list[list[Slots]]] = [[[] for _ in fields] for _ in fields]

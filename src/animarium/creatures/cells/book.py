@@ -1,4 +1,7 @@
-"""Reading a Book. A character is a number below 64, and a marker is two of them as one number."""
+"""These functions read a Book, the string of characters that is a cell's genome.
+
+A character is a number below 64, and a marker is two of them as one number.
+"""
 
 import string
 
@@ -18,7 +21,7 @@ MAX_BONDS = 6
 INPUTS, HIDDEN, OUTPUTS = 3 * MAX_BONDS + 5, 8, 3 * MAX_BONDS + 4
 TRAIT_CHARACTERS = 14
 BODY_CHARACTERS = TRAIT_CHARACTERS + 2 * HIDDEN * (INPUTS + OUTPUTS)
-"""The start of an expansion's record: the new cell's traits, and then its weights."""
+"""An expansion's record starts with this many characters: the new cell's traits, then weights."""
 COPY_FROM, COPY_TO, CHILD_MARKER, CHILD_ADVANCE, RECORD = (
     BODY_CHARACTERS + n for n in (0, 3, 6, 9, 10)
 )
@@ -35,13 +38,13 @@ def decode(text: Text) -> str:
 
 @compiled
 def pair(book: Text, first: int, stride: int) -> int:
-    """Two characters as one number. Every index into a Book wraps."""
+    """Return two characters, `stride` apart, as one number. Every index into a Book wraps."""
     return int(book[first % len(book)]) * 64 + int(book[(first + stride) % len(book)])
 
 
 @compiled
 def find(book: Text, marker: int) -> int:
-    """Where a marker first stands, or NOWHERE."""
+    """Return the index at which a marker first occurs in a Book, or NOWHERE."""
     high, low, start = np.uint8(marker >> 6), np.uint8(marker & 63), 0
     while start + _STRETCH < len(book):  # a stretch at a time, which the compiler vectorises
         these, following, found = book[start:], book[start + 1 :], False
@@ -58,20 +61,20 @@ def find(book: Text, marker: int) -> int:
 
 @compiled
 def action_at(book: Text, position: int) -> int:
-    """`position` is where the Bookmarker stands. An expansion's record starts three after it."""
+    """Return the action after the marker at `position`. An expansion's record starts 3 later."""
     return int(book[(position + 2) % len(book)]) // 16
 
 
 @compiled
 def read_on(book: Text, position: int, advance: int, record: int) -> tuple[int, int]:
-    """The next Bookmarker and Advance, where an expansion's record has this many characters."""
+    """Return the next Bookmarker and Advance, if an expansion's record has `record` characters."""
     start = position + 3 + record * (action_at(book, position) == EXPAND) + advance
     return pair(book, start, 2), int(book[(start + 3) % len(book)])
 
 
 @compiled
 def copied_range(book: Text, record: int) -> tuple[int, int]:
-    """The start and length of a new cell's Book. A marker that is not there stands for that end."""
+    """Return the start and length of the part a child inherits; a missing marker means that end."""
     start, end = (
         find(book, pair(book, record + COPY_FROM, 2)),
         find(book, pair(book, record + COPY_TO, 2)),

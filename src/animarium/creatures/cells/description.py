@@ -1,4 +1,4 @@
-"""The two ways to write a creature down: a readable description, or its cells letter for letter."""
+"""A creature is written either as a readable description, or as its cells letter for letter."""
 
 from typing import Annotated, Literal, Self
 
@@ -20,7 +20,7 @@ from animarium.creatures.cells.engine.development import LEAST_MASS, LEAST_RADIU
 FORMAT = 1
 STOP = "stop"
 PLAIN_BODY = "------AAAAAAQ6" + "gA" * ((BODY_CHARACTERS - TRAIT_CHARACTERS) // 2)
-"""Black, of mass 1 and radius 0.15, with every weight at zero."""
+"""The default cell is black, of mass 1 and radius 0.15, with every weight at zero."""
 BOND_PORTS = ("signal", "length", "energy")
 _BY_BOND = [f"{port}/{socket}" for port in BOND_PORTS for socket in range(MAX_BONDS)]
 INPUT_NAMES = (*_BY_BOND, "red", "green", "blue", "touch", "bias")
@@ -36,9 +36,9 @@ class CellKind(Settings):
     mass: float = Field(default=1.0, ge=LEAST_MASS, le=LEAST_MASS + 63 * MASS_STEP)
     radius: float = Field(default=0.15, ge=round(LEAST_RADIUS, 3), le=MAX_RADIUS)
     hidden: dict[Name, dict[str, Weight]] = Field(default={}, max_length=HIDDEN)
-    """By neuron, then by input."""
+    """These are the hidden layer's weights, by neuron and then by input."""
     outputs: dict[str, dict[str, Weight]] = {}
-    """By output, then by neuron."""
+    """These are the output layer's weights, by output and then by hidden neuron."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -60,12 +60,12 @@ class Step(Settings):
     name: Name | None = None
     do: Literal["expand", "connect", "disconnect", "transition"]
     then: Name | None = None
-    """By default the following step, or after the last `stop`."""
+    """This names the next step. The default is the following one, or `stop` after the last."""
     cell: Name | None = None
     child: Name | None = None
-    """The step at which the new cell starts."""
+    """The new cell starts at this step."""
     inherits: tuple[Name, Name] | None = None
-    """The first and last step of the new cell's Book. By default all of it."""
+    """The new cell's Book runs from the first of these steps to the second; by default, all."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -77,7 +77,7 @@ class Step(Settings):
 
 
 class Description(Settings):
-    """The founder is a cell of the first kind, at the first step."""
+    """A description lists kinds of cell and steps. The founder takes the first of each."""
 
     format: Literal[1] = 1
     label: str = Field(default="", max_length=1000)
@@ -127,7 +127,7 @@ class WrittenCell(Settings):
     bookmarker: Annotated[Letters, _of_length(2)]
     advance: Annotated[Letters, _of_length(1)] = "A"
     body: Annotated[Letters, _of_length(BODY_CHARACTERS)] = PLAIN_BODY
-    """Its own traits and weights, as an expansion's record holds them."""
+    """These are the cell's own traits and weights, encoded as in an expansion's record."""
     waiting: Literal["connect", "disconnect"] | None = None
     at: tuple[Coordinate, Coordinate, Coordinate] = (0.0, 0.0, 0.0)
 

@@ -1,4 +1,4 @@
-"""A field of cells, as the world and the tools see it."""
+"""The world and the tools use a field of cells through the `CellField` class."""
 
 import math
 from collections.abc import Sequence
@@ -34,13 +34,13 @@ from animarium.creatures.cells.specimens import lift, release
 
 MAX_SIDE = 1000
 UNDULATION = 2.5
-"""Blocks over which the ground's heights are smoothed."""
+"""The ground's heights are smoothed over this many blocks, each about a metre wide."""
 SLICE = 200
-"""Steps between chances for Python to take a signal."""
+"""Compiled code runs this many steps at a time, so that Python can handle signals in between."""
 
 
 def _undulating(size: tuple[float, float], relief: float, seed: int) -> Singles:
-    """A height at the corner of each block of about a metre."""
+    """Return smooth random ground, as a height at the corner of each block of about a metre."""
     noise = stream(seed, "world", "ground").normal(size=[math.ceil(side) + 1 for side in size])
     heights = ndimage.gaussian_filter(noise, UNDULATION)
     return np.asarray(relief * (heights - heights.min()) / np.ptp(heights), np.float32)
@@ -52,7 +52,7 @@ class CellField:
     def __init__(
         self, settings: CellSettings, size: tuple[float, float], seed: int, number: int = 0
     ) -> None:
-        """Fields of one seed have the same ground, and differ by their `number` in all else."""
+        """Create a field. Those of one seed share their ground, and differ by `number` otherwise."""
         if max(size) > MAX_SIDE:
             raise InputError(
                 f"world.size: found {list(size)}; a field's side is at most {MAX_SIDE}"
@@ -129,7 +129,7 @@ class CellField:
             advance(self.cells, self.params, self.grid, min(SLICE, steps - done))
 
     def statistics(self) -> dict[str, float]:
-        """Events and flows are totals since the start; the rest are of the living."""
+        """Return totals of events and flows since the start, and measures of the living cells."""
         cells, living = self.cells, np.flatnonzero(self.cells.alive)
         count = max(len(living), 1)
         means = cells.traits[living].sum(axis=0, dtype=float) / count
@@ -156,14 +156,14 @@ class CellField:
         return {key: statistics[key] for key in ("steps", "cells")} | {"field": statistics}
 
     def shapes(self) -> CellShapes:
-        """A cell has the colour of the light that it does not absorb."""
+        """Return the shapes to draw. A cell has the colour of the light it does not absorb."""
         living = np.flatnonzero(self.cells.alive)
         colours = np.rint(255 * (1 - self.cells.traits[living, :3])).astype(np.uint8)
         bonds = np.searchsorted(living, bond_pairs(self.cells)).astype(np.int32)
         return CellShapes(self.cells.place[living], colours, bonds, self.params.ground)
 
     def describe(self, point: tuple[float, float, float]) -> str:
-        """The nearest cell's Book, as `animarium book read` gives it."""
+        """Return the Book of the cell nearest a point, as `animarium book read` prints it."""
         if not len(living := np.flatnonzero(self.cells.alive)):
             raise InputError("no cell is alive")
         cell = int(living[np.linalg.norm(self.cells.place[living, :3] - point, axis=1).argmin()])

@@ -1,4 +1,4 @@
-"""From any Book to the description of what it does."""
+"""This module turns any Book, a cell's genome, into a readable description of what it does."""
 
 from typing import Any
 
@@ -29,11 +29,11 @@ from animarium.creatures.cells.engine.network import WEIGHT_UNIT
 
 MAX_STEPS = 200
 Moment = tuple[bytes, int, int]
-"""A Book, a Bookmarker and an Advance."""
+"""A moment is the state of a cell's reading: its Book, its Bookmarker and its Advance."""
 
 
 def _by_port(names: tuple[str, ...], values: list[Any]) -> dict[str, Any]:
-    """Without what is nothing, and with a port named once if all six bonds agree."""
+    """Return the non-zero values by port, naming a bond's port once if all six bonds agree."""
     ports = dict(zip(names, values, strict=False))
     for port in BOND_PORTS:
         own = [name for name in names if name.startswith(f"{port}/")]
@@ -71,7 +71,7 @@ def _kind(text: Text, record: int) -> dict[str, Any]:
 
 
 def read(cell: WrittenCell) -> tuple[dict[str, Any], list[str]]:
-    """Every step that the cell or its offspring can come to, and notes on where they stand.
+    """Describe every step that a cell or its offspring can reach, with notes on where each is.
 
     A cell that gets part of the Book is followed in that part, so writing the description gives
     a creature that does the same, from another text.

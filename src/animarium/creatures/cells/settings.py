@@ -1,4 +1,4 @@
-"""`world.cells`."""
+"""These are the settings under `world.cells` in a scenario."""
 
 from functools import lru_cache
 from typing import Annotated, Self
@@ -30,7 +30,7 @@ def read_specimen(text: str, source: str) -> Specimen:
 
 
 class BookFile(InputFile):
-    """A description, or a specimen."""
+    """A Book file holds a creature, as a readable description or as a literal specimen."""
 
     shipped_as = ("config/books", ".yaml")
 
@@ -46,12 +46,12 @@ class BookFile(InputFile):
 
 class Founders(Settings):
     name: Name = "founders"
-    """Their descendants are counted under it."""
+    """The founders' descendants are counted under this name."""
     book: BookFile
     count: int = Field(default=1, ge=0, le=limits.CELLS)
     at: tuple[Coordinate, Coordinate] | None = None
     pinned: bool = False
-    """The first cell of each is held in place, and at twice the energy that it costs."""
+    """If true, each creature's first cell is held in place, at twice its birth cost in energy."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -62,31 +62,31 @@ class Founders(Settings):
 
 class Mutation(Settings):
     alpha: Fraction = 1e-5
-    """For each cell and step."""
+    """Each cell mutates with this probability in each step."""
     beta: Fraction = 0.05
-    """For each new cell."""
+    """Each new cell mutates with this probability at birth."""
 
 
 class CellSettings(Settings):
     founders: tuple[Founders, ...] = Field(default=(), max_length=100)
     population: int | None = Field(default=4000, ge=1, le=limits.CELLS)
-    """To which A is regulated. With none, A is fixed."""
+    """The upkeep base A is regulated to keep this many cells. With None, A is fixed."""
     a: Base = 1.25
     a_range: tuple[Base, Base] = (1.001, 1.5)
     gains: tuple[Gain, Gain] = (6.0, 0.2)
-    """On ln A, for each unit of relative error: proportional, and integral per second."""
+    """These are the proportional and per-second integral gains on ln A, per unit relative error."""
     max_cells: int = Field(default=12_000, ge=1, le=limits.CELLS)
     max_book_length: int = Field(default=8192, ge=1, le=limits.BOOK_LENGTH)
     relief: float = Field(default=1.0, ge=0, le=5)
     friction: float = Field(default=0.1, ge=0, le=10)
     sunlight: float = Field(default=12.5, gt=0, le=1000)
-    """Photons per second and square metre."""
+    """This many photons fall per second and square metre."""
     dark: bool = False
-    """None falls, though births are priced as if they did."""
+    """If true, no sunlight falls, though births are priced as if it did."""
     sun_period: float = Field(default=100.0, ge=1, le=1e9)
     conversion: tuple[Fraction, Fraction, Fraction] = (0.8, 0.2, 0.8)
     upkeep: float = Field(default=1.0, gt=0, le=50)
-    """C of Eq. 2."""
+    """A cell with six bonds spends this share of its energy per second (C of Eq. 2)."""
     death_energy: float = Field(default=1.1, gt=0, le=1e6)
     birth_share: float = Field(default=0.5, ge=0, le=100)
     delta_s: float = Field(default=0.1, ge=-10, le=10)
@@ -99,7 +99,7 @@ class CellSettings(Settings):
         max_length=256,
     )
     epoch_steps: int = Field(default=10_000, ge=1, le=10**9)
-    """These two are for `animarium evolve`."""
+    """`animarium evolve` runs each of `fields` for this many steps between mixings."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

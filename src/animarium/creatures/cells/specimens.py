@@ -1,4 +1,4 @@
-"""Putting a creature into a field, and lifting one out."""
+"""These functions put a creature into a field, lift one out, and trace a cell's lineage."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ from animarium.creatures.cells.engine.metabolism import birth_cost
 from animarium.creatures.cells.writing import body_text, spelt
 
 ENDOWMENT = 2.0
-"""Times what each cell would cost to make."""
+"""A released cell starts with this many times the energy that its birth would cost."""
 
 
 def release(
@@ -39,7 +39,7 @@ def release(
     tribe: int,
     pinned: bool,
 ) -> None:
-    """On the ground. There must be slots for it."""
+    """Place a specimen on the ground at x, y. The field must have free slots for its cells."""
     slots = []
     for written in specimen.cells:
         marker, advance = pair(encode(written.bookmarker), 0, 1), ALPHABET.index(written.advance)
@@ -72,7 +72,7 @@ def _check_alive(cells: Cells, cell: int) -> None:
 
 
 def lift(cells: Cells, cell: int, label: str) -> Specimen:
-    """The body that a cell belongs to, with that cell first. Energies and couplings stay behind."""
+    """Return a cell's body as a specimen with that cell first, without energies or couplings."""
     _check_alive(cells, cell)
     body = next(own for own in bodies(cells) if cell in own).tolist()
     numbers = {
@@ -98,7 +98,7 @@ def lift(cells: Cells, cell: int, label: str) -> Specimen:
 
 
 def lineage(cells: Cells, cell: int) -> list[dict[str, Any]]:
-    """The latest changes to a cell's Book, newest first, and how many living cells share each."""
+    """Return the latest changes to a cell's Book, newest first, and how many cells share each."""
     _check_alive(cells, cell)
     changes, names = int(cells.pedigree[cell, arrays.CHANGES]), cells.ancestry[cells.alive, :, 0]
     rows = []

@@ -1,4 +1,4 @@
-"""Saving a field's arrays, and checking them before compiled code trusts them again."""
+"""A field's arrays are saved here, and checked on loading before compiled code trusts them."""
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from animarium.creatures.cells.arrays import (
 from animarium.creatures.cells.book import MAX_BONDS
 
 _STALE = ("traits", "weights", "inputs", "outputs", "ancestry")
-"""What a dead cell leaves in these is never read, and would only swell the file."""
+"""A dead cell's rows in these arrays are saved as zeros: they are never read, and swell the file."""
 
 
 def save(cells: Cells) -> State:
-    """Each Book is stored once, however many cells have it."""
+    """Return a field's state for saving, with each Book stored once however many cells have it."""
     top, numbers = int(cells.counts[TOP]), dict[bytes, int]()
     lengths = (cells.reading[:top, BOOK_LENGTH] * cells.alive[:top]).tolist()
     own = [

@@ -1,4 +1,4 @@
-"""From a description to a Book."""
+"""This module turns a readable description of a creature into a Book, its genome."""
 
 from collections.abc import Mapping
 
@@ -31,12 +31,12 @@ END = "the end"
 
 
 def spelt(number: int) -> str:
-    """A marker, or a number of twelve bits."""
+    """Return the two characters that spell a marker, or any number of twelve bits."""
     return ALPHABET[number // 64] + ALPHABET[number % 64]
 
 
 def body_text(traits: Singles, weights: NDArray[np.int16]) -> str:
-    """The inverse of reading traits and weights from a record."""
+    """Return the characters that encode a cell's traits and weights in an expansion's record."""
     own = np.concatenate(
         [
             weights[:OUTPUT_WEIGHTS],
@@ -78,7 +78,7 @@ def _body_of(kind: CellKind) -> str:
 def _book(
     description: Description, bodies: Mapping[str, str], markers: Mapping[str, str]
 ) -> tuple[str, dict[str, int]]:
-    """The text, and where each marker is meant to stand."""
+    """Return the Book's text, and the index at which each marker is meant to stand."""
     names = [step.name or str(index) for index, step in enumerate(description.steps)]
     following = dict(zip(names, [*names[1:], END], strict=False))
 
@@ -103,7 +103,7 @@ def _book(
 
 
 def write(description: Description) -> Specimen:
-    """Markers are tried in a fixed order until each first occurs where it is meant to."""
+    """Return a description's specimen, trying markers in order until each first occurs in place."""
     bodies = {name: _body_of(kind) for name, kind in description.kinds.items()}
     names = [*(step.name or str(index) for index, step in enumerate(description.steps)), END, STOP]
     used = "".join(bodies.values())

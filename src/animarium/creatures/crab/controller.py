@@ -1,4 +1,4 @@
-"""Roger's monitoring task: which action, in which situation."""
+"""Roger the crab monitors his room, and this controller chooses his action in each situation."""
 
 import math
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ from animarium.creatures.crab.room import Room
 
 SERVO_RATE = 240
 STALE_SECONDS = 10.0
-"""After which a direction wants looking at again."""
+"""A direction needs another look once it has gone unseen for this many seconds."""
 EXPLORING_REWARD = 0.1
 
 
@@ -42,12 +42,12 @@ class CrabSettings(PolicySettings):
     goals: tuple[tuple[Coordinate, Coordinate], ...] = Field(
         default=(), max_length=10_000, frozen=True
     )
-    """Points of the body's frame for a hand to reach in turn, once the room is mapped."""
+    """A hand reaches for these points of the body's frame in turn, once the room is mapped."""
 
 
 class Situation(NamedTuple):
     focus: str
-    """`none`, `attended` or `verged`."""
+    """The eyes' fixation on a figure is `none`, `attended` or `verged`."""
     salient: str
     """The most interesting figure is `fresh`, `rested` since its visit, or there is `none`."""
     stale: bool
@@ -58,7 +58,7 @@ class Situation(NamedTuple):
 
     @property
     def actions(self) -> list[str]:
-        """Those that can be taken, as the written policy ranks them."""
+        """Return the actions that are possible, in the order that the written policy prefers."""
         ranked = [
             ("identify", self.focus == "verged"),
             ("verge", self.focus == "attended"),
@@ -97,7 +97,7 @@ class CrabController(TaskController[CrabSettings]):
         self.head, self.arms = measure(anatomy.robot)
         self.room, self.learner = Room(), QLearner(settings.table.values)
         self.focus: list[Any] = []
-        """How far fixation has got, and the figure's right and left edges."""
+        """This holds the stage of fixation, and the figure's right and left edges."""
         self.time, self.eyes = 0.0, self.head.eyes(self.targets)
         self._goals_tried = 0
 
@@ -154,7 +154,7 @@ class CrabController(TaskController[CrabSettings]):
         return tasks or self._explore()
 
     def _explore(self) -> list[Task[Any]]:
-        """Towards what has gone unseen longest."""
+        """Return a task that looks towards the direction that has gone unseen longest."""
         attention = self.room.attention
         beyond = math.radians(30)
         oldest = np.flatnonzero(attention.seen == attention.seen.min())

@@ -1,4 +1,4 @@
-"""Describing a fixated figure: which prisms, and where, would give both retinas' pixels."""
+"""Roger describes a fixated figure by finding the prisms, and poses, that explain both retinas."""
 
 import cmath
 import math
@@ -15,24 +15,24 @@ from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, phong
 from animarium.scenario.prisms import SHAPES, SIDES, circumradius, corners
 
 ROUND = 60
-"""Sides that stand for a circle."""
+"""A circle is drawn as a polygon with this many sides."""
 SURROUND = 2
-"""Pixels of background on each side of the figure."""
+"""A view includes this many pixels of background on each side of the figure."""
 STARTS = {"circle": 1, "square": 12, "triangle": 16}
-"""Orientations from which the search begins."""
+"""The search for each shape begins from this many orientations."""
 PLAUSIBLE = 15
 """A reading is kept unless its squared error, in variances, exceeds the best by this much."""
 MISFIT = 4
-"""Beyond this many times the noise, no prism explains the figure."""
+"""No prism explains the figure if the best fit's error is over this many times the noise."""
 EDGE_DOUBT = 0.06
-"""Pixels by which an edge may be misplaced."""
+"""An edge may be misplaced by this many pixels."""
 
 _phong = compiled(phong)
 
 
 class Reading(NamedTuple):
     shape: float
-    """An index of SHAPES, or -1 for a figure that is none of them, taken as a disc."""
+    """This indexes SHAPES, or is -1 for a figure that is none of them and is taken as a disc."""
     x: float
     y: float
     yaw: float
@@ -46,7 +46,7 @@ class View(NamedTuple):
     pixels: Floats
     background: Floats
     doubts: Floats
-    """Each pixel's standard deviation."""
+    """These are the standard deviations of the pixels."""
 
     @classmethod
     def around(
@@ -85,7 +85,7 @@ def _draw(
 
 
 def _errors(guess: Floats, shape: str, views: Sequence[View]) -> Floats:
-    """A guess is bearing, one over distance, yaw, size over distance, and shade."""
+    """Return pixel errors for a guess of bearing, 1 / distance, yaw, size / distance and shade."""
     bearing, nearness, yaw, width, shade = guess.tolist()
     distance, sides = 1 / max(nearness, 0.01), SIDES[shape] or ROUND
     radius = circumradius(shape, max(width, 1e-3) * distance)
@@ -97,7 +97,7 @@ def _errors(guess: Floats, shape: str, views: Sequence[View]) -> Floats:
 
 
 def _first_guess(shape: str, yaw: float, near: complex, width: float, shade: float) -> list[float]:
-    """The prism so turned whose outline has this angular width, and its middle at `near`."""
+    """Return a guess at this yaw whose outline has this angular width and its middle at `near`."""
     distance, bearing = cmath.polar(near)
     across = corners(shape, 1, 0, 0, yaw - bearing)[:, 1]
     size = width / float(np.ptp(across))
@@ -105,7 +105,7 @@ def _first_guess(shape: str, yaw: float, near: complex, width: float, shade: flo
 
 
 def _fit(shape: str, guess: list[float], views: Sequence[View]) -> tuple[float, Reading]:
-    """The sum of squared errors, in variances, and the reading that gives it."""
+    """Fit one shape, and return its sum of squared errors, in variances, and its reading."""
     best, _, info, *_ = leastsq(
         _errors, guess, (shape, views), full_output=True, ftol=1e-3, maxfev=120
     )
@@ -116,7 +116,7 @@ def _fit(shape: str, guess: list[float], views: Sequence[View]) -> tuple[float, 
 
 
 def describe(views: Sequence[View], near: complex) -> list[Reading]:
-    """Every reading that the pixels allow, best first. `near` is stereo's first estimate."""
+    """Return every reading that the pixels allow, best first. `near` is stereo's first estimate."""
     inner = [view.pixels[SURROUND:-SURROUND] for view in views]
     width = float(np.mean([len(pixels) - 1 for pixels in inner])) / FOCAL_LENGTH
     shade = float(np.median(np.concatenate(inner)))

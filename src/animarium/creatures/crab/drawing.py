@@ -1,4 +1,4 @@
-"""What Roger has in mind, as lines in his body's frame."""
+"""These functions draw Roger's gaze, salience, map and paths as lines in his body's frame."""
 
 import cmath
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ def gaze(left: Eye, right: Eye) -> list[Line]:
 
 
 def salience(directions: Floats, values: Floats) -> Line:
-    """A ring that bulges towards what is salient."""
+    """Return a ring that bulges towards the salient directions."""
     ring = ((0.25 + 0.12 * values) * np.exp(1j * directions)).tolist()
     return _line([*ring, ring[0]], ABOVE_OBJECTS, (0.85, 0.2, 0.7), "salience")
 

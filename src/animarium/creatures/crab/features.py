@@ -1,4 +1,4 @@
-"""The multi-resolution, multi-feature representation of a retina."""
+"""These functions compute a retina's features, such as disparity, at several resolutions."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, uniform_filter1d
@@ -8,15 +8,15 @@ from animarium.creatures.crab.optics import PIXELS
 
 WIDTH = 32
 STRIDES = (8, 4, 2)
-"""Retinal pixels to one of each level: the whole retina, its middle half, its middle quarter."""
+"""A level's pixel spans this many retinal ones: over the whole retina, middle half, middle quarter."""
 SIGMAS = (0.7, 1.4, 2.8)
-"""In a level's own pixels, as are the next two."""
+"""These widths, MAX_DISPARITY and WINDOW are all measured in a level's own pixels."""
 MAX_DISPARITY = 8
 WINDOW = 9
 
 
 def pyramid(retina: Floats) -> Floats:
-    """Three levels of 32 means."""
+    """Return a retina at three resolutions, each as 32 means of its pixels."""
     spans = [retina[(PIXELS - WIDTH * s) // 2 : (PIXELS + WIDTH * s) // 2] for s in STRIDES]
     return np.array([span.reshape(WIDTH, -1).mean(axis=1) for span in spans])
 
@@ -26,7 +26,7 @@ def gaussian(levels: Floats, sigma: float, order: int = 0) -> Floats:
 
 
 def disparity(left: Floats, right: Floats) -> Floats:
-    """For each pixel of the left levels, how many retinal pixels to the left the right eye has it.
+    """Return how many retinal pixels further left the right eye sees each pixel of the left levels.
 
     That is the shift which best matches their second-order responses nearby, refined by a parabola.
     """

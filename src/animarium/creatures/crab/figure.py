@@ -1,4 +1,4 @@
-"""Telling figure from ground. Roger learns the walls' shades by looking round."""
+"""Roger tells figures from the background by the walls' shades, which he learns by looking round."""
 
 import math
 
@@ -11,7 +11,7 @@ from animarium.creatures.crab.optics import PIXELS, angle_of
 CELLS = 360
 WALLS = 4
 MIN_PIXELS = 3
-"""Narrower figures are the blur where two walls meet."""
+"""A figure needs this many pixels, since narrower ones are the blur where two walls meet."""
 _PIXEL_ANGLES = angle_of(np.arange(PIXELS)[::-1] + 0.5)
 
 
@@ -23,7 +23,7 @@ def paint(panorama: Floats, retina: Floats, gaze: float) -> None:
 
 
 def wall_shades(panorama: Floats, contrast: float) -> Floats:
-    """The commonest intensities that are spread too widely to be one object's face."""
+    """Return the commonest intensities that are spread too widely to be one object's face."""
     alike, shades = np.abs(panorama[:, None] - panorama) < contrast / 2, list[float]()
     while len(shades) < WALLS:
         cells = np.flatnonzero(alike[alike.sum(axis=1).argmax()])
@@ -38,7 +38,7 @@ def wall_shades(panorama: Floats, contrast: float) -> Floats:
 
 
 def figures(retina: Floats, shades: Floats, contrast: float) -> NDArray[np.int64]:
-    """Rows of first pixel and last plus one, for each stretch that is unlike every wall."""
+    """Return a row of first pixel and last plus one for each stretch that is unlike every wall."""
     unlike = np.abs(retina[:, None] - shades).min(axis=1) > contrast
     unlike[1:-1] |= unlike[:-2] & unlike[2:]  # an object's shading may pass through a wall's shade
     runs = np.flatnonzero(np.diff(unlike, prepend=False, append=False)).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""The tasks of the arms."""
+"""These tasks make Roger's arms reach for, grasp, weigh and release objects."""
 
 import math
 from dataclasses import dataclass, field
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from animarium.creatures.crab.controller import CrabController
 
 ARRIVED = 0.003
-"""Metres."""
+"""A hand has arrived when it is within this many metres of its target."""
 STANDOFF = 0.06
-"""Metres between the hand and an object's circle as the approach begins."""
+"""The approach begins with this many metres between the hand and the circle round an object."""
 APPROACH_SPEED = 0.06
-"""Metres a second."""
+"""The hand approaches an object at this many metres per second."""
 SHAKE_SECONDS = 2.0
 SHAKE_RADIANS = np.array([0.025, 0.04])
 SHAKE_HERTZ = np.array([1.0, 1.5])
@@ -36,13 +36,13 @@ class ArmTask(Task["CrabController"]):
 
 @dataclass
 class Reach(ArmTask):
-    """Follow a path. Anything touched on the way is unknown, so the arm backs out."""
+    """This task moves an arm along a path, and backs out if it touches an unknown object."""
 
     behaviour = "reach"
     patience = 30.0
     path: Floats
     goal: str = ""
-    """To announce."""
+    """If set, this name is announced when the goal is reached or blocked."""
 
     def pursue(self, agent: "CrabController", state: PerceptualState) -> Outcome:
         arm = agent.arms[self.side]
@@ -79,7 +79,7 @@ def _aim(arm: Arm, centre: complex, beyond: float, bend: float) -> Floats | None
 
 @dataclass
 class Grasp(ArmTask):
-    """Slide the hand along the forearm's line, towards the object's centre, until it holds."""
+    """This task slides the hand along the forearm's line towards an object's centre, to grip it."""
 
     behaviour = "grasp"
     patience = 8.0
@@ -113,7 +113,7 @@ class Grasp(ArmTask):
 
 @dataclass
 class Weigh(ArmTask):
-    """Shake what is held, and end where it was."""
+    """This task shakes the held object to estimate its mass, and ends where it began."""
 
     behaviour = "weigh"
     where: str
@@ -164,7 +164,7 @@ class Release(ArmTask):
 
 
 def _plan(agent: "CrabController", point: complex, beyond: float) -> tuple[str, Floats] | None:
-    """A path from rest for the nearer arm, or else for the other."""
+    """Return an arm's side and its path to a point, trying the nearer arm first; None if neither."""
     for arm in sorted(agent.arms.values(), key=lambda arm: abs(point - arm.shoulder)):
         goals = arm.inverse(point, beyond)
         if beyond:  # the hand must be able to go on, most of the way to the centre
@@ -180,7 +180,7 @@ def _plan(agent: "CrabController", point: complex, beyond: float) -> tuple[str, 
 
 
 def reach_goal(agent: "CrabController", point: complex) -> list[Task[Any]]:
-    """There and back, or nothing but a report that it cannot be reached."""
+    """Return tasks that reach a point and come back, or announce it unreachable and return none."""
     name = f"{point.real:g} {point.imag:g}"
     if (planned := _plan(agent, point, 0)) is None:
         agent.announce("goal", f"unreachable {name}")

@@ -1,4 +1,4 @@
-"""Arms and horopter in closed form. A point of the body's plane is a complex number x + iy."""
+"""Roger's arm and eye kinematics are in closed form. A point of the body's plane is x + iy."""
 
 import cmath
 import math
@@ -19,7 +19,7 @@ HEAD_JOINTS = ("neck", "left_eye", "right_eye")
 class Eye(NamedTuple):
     at: complex
     gaze: float
-    """Radians in the body's frame."""
+    """The eye looks in this direction, in radians in the body's frame."""
 
 
 def wrap(angle: float) -> float:
@@ -27,7 +27,7 @@ def wrap(angle: float) -> float:
 
 
 def horopter(left: Eye, right: Eye) -> complex | None:
-    """Where the axes cross, if they do so in front."""
+    """Return the point where the two eyes' axes cross, or None unless they cross in front."""
     vergence = math.sin(right.gaze - left.gaze)
     if vergence <= 1e-6:
         return None
@@ -37,7 +37,7 @@ def horopter(left: Eye, right: Eye) -> complex | None:
 
 @dataclass(frozen=True)
 class Head:
-    """The neck is on the body's axis."""
+    """A head carries two eyes, and turns on a neck that lies on the body's axis."""
 
     eye_offsets: tuple[complex, complex]
     eye_limit: float
@@ -51,7 +51,7 @@ class Head:
         return left, right
 
     def fixate(self, point: complex, neck: float) -> tuple[float, float, float] | None:
-        """The angles of HEAD_JOINTS that face a point, turning the short way from `neck`."""
+        """Return the HEAD_JOINTS angles that face a point, turning the short way from `neck`."""
         left, right = (cmath.phase(abs(point) - offset) for offset in self.eye_offsets)
         if max(abs(left), abs(right)) > self.eye_limit:
             return None
@@ -63,7 +63,7 @@ class Arm:
     side: str
     shoulder: complex
     outward: float
-    """The direction of the upper arm when the shoulder is at zero."""
+    """The upper arm points in this direction when the shoulder's angle is zero."""
     lengths: tuple[float, float]
     limits: Floats
     rest: Floats
@@ -80,12 +80,12 @@ class Arm:
         return np.array([by_joint[joint] for joint in self.joints])
 
     def forward(self, angles: Floats) -> tuple[complex, complex]:
-        """Elbow and hand."""
+        """Return the positions of the elbow and the hand at these joint angles."""
         elbow = self.shoulder + cmath.rect(self.lengths[0], self.outward + angles[0])
         return elbow, elbow + cmath.rect(self.lengths[1], self.outward + angles[0] + angles[1])
 
     def inverse(self, point: complex, beyond: float = 0.0) -> list[Floats]:
-        """The postures, within limits, that put the hand on a point or aim at it from `beyond`."""
+        """Return the legal postures that put the hand on a point, or aim at it from `beyond`."""
         upper, fore = self.lengths[0], self.lengths[1] + beyond
         distance, direction = cmath.polar(point - self.shoulder)
         cosine = (distance**2 - upper**2 - fore**2) / (2 * upper * fore)
@@ -103,7 +103,7 @@ class Arm:
 
 @lru_cache(maxsize=16)
 def measure(robot: Robot) -> tuple[Head, dict[str, Arm]]:
-    """Raises ValueError for a body that is not laid out as Roger is."""
+    """Return a robot's head and arms, or raise ValueError if it is not laid out as Roger is."""
     joints = {joint.name: joint for joint in robot.moving_joints}
     needed = [*HEAD_JOINTS, *(f"{side}_{part}" for side in SIDES for part in ("shoulder", "elbow"))]
     missing = [name for name in needed if name not in joints]

@@ -1,4 +1,4 @@
-"""The tasks of neck and eyes."""
+"""These tasks turn Roger's neck and eyes to find, fixate and identify figures."""
 
 import math
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from animarium.creatures.crab.controller import CrabController
 
 SWEEP_SPEED = 5.0
-"""Rad/s."""
+"""The neck turns at this many rad/s during a survey."""
 ON_TARGET = math.radians(0.7)
 STEADY = 0.3
-"""Rad/s."""
+"""The head is steady while its joints' speeds sum to less than this many rad/s."""
 CAPTURE = math.radians(6)
-"""How far from the attended direction a figure may be."""
+"""A figure may be this many radians from the attended direction and still be tracked."""
 MAX_VERGENCE = 0.75
 ALIKE = 2.0
 REWARDS = {"new": 1.0, "known": 1.0, "again": 0.1}
@@ -31,7 +31,7 @@ def _steady(state: PerceptualState) -> bool:
 
 @dataclass
 class Survey(Task["CrabController"]):
-    """Turn until the walls' shades are known."""
+    """This task turns the head until the walls' shades are known."""
 
     behaviour = "survey"
 
@@ -57,12 +57,12 @@ class Explore(Task["CrabController"]):
 
 @dataclass
 class _Fixation(Task["CrabController"]):
-    """Failing to fixate a figure counts as a visit, or it would draw attention for ever."""
+    """This task fixates a figure. Failure counts as a visit, or it would draw attention for ever."""
 
     patience = 2.0
     right: float
     left: float
-    """The figure's edges, as last seen by the left eye."""
+    """`right` and `left` are the directions of the figure's edges, as the left eye last saw them."""
 
     @property
     def middle(self) -> float:
@@ -89,7 +89,7 @@ class _Fixation(Task["CrabController"]):
 
 @dataclass
 class Attend(_Fixation):
-    """A saccade, and then the left eye on the middle of the figure."""
+    """This task makes a saccade, and then centres the left eye on the figure."""
 
     behaviour = "attend"
 
@@ -109,7 +109,7 @@ class Attend(_Fixation):
 
 @dataclass
 class Verge(_Fixation):
-    """Both eyes on the middle of the figure."""
+    """This task centres both eyes on the figure."""
 
     behaviour = "verge"
 
@@ -127,7 +127,7 @@ class Verge(_Fixation):
         return Outcome.ONGOING
 
     def _partner(self, state: PerceptualState, intensity: float) -> float | None:
-        """Its direction in the right eye, which has it further left, as wide and as bright."""
+        """Return the figure's direction in the right eye: further left, as wide and as bright."""
 
         def compared(side: str) -> list[tuple[float, float]]:
             return [
@@ -150,7 +150,7 @@ class Verge(_Fixation):
 
 @dataclass
 class Identify(_Fixation):
-    """Hold still while perception describes the figure, and enter it in the maps."""
+    """This task holds still while perception describes the figure, then enters it in the maps."""
 
     behaviour = "identify"
     patience = 0.5

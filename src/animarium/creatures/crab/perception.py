@@ -1,4 +1,4 @@
-"""Roger's perceptual buffer."""
+"""Roger's perception turns his retinas, touch and grip into feature maps."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -22,7 +22,7 @@ UNSEEN = -1.0
 
 class CrabPerceptionSettings(PartSettings):
     contrast: float = Field(default=0.02, gt=0, le=0.5)
-    """How unlike every wall a figure is. It should be about five times the retinas' noise."""
+    """A figure differs from every wall by this much. Make it about five times the retinas' noise."""
 
 
 class CrabPerception(Perception[CrabPerceptionSettings]):

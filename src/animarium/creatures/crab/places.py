@@ -1,4 +1,4 @@
-"""Where Roger believes objects to be, and how close an arm would come to them."""
+"""Roger records where he believes objects to be, and computes how close an arm would come to them."""
 
 import cmath
 import math
@@ -16,15 +16,15 @@ from animarium.creatures.crab.kinematics import Arm
 from animarium.scenario.prisms import SHAPES, corners
 
 SIZE_TOLERANCE, SHADE_TOLERANCE = 0.08, 0.012
-"""Within which two objects are of one category. That of size is a fraction."""
+"""Objects this close in size and in shade are of one category. The size tolerance is a fraction."""
 BODY_RADIUS, LINK_RADIUS, HAND_RADIUS = 0.14, 0.012, 0.025
-"""Metres. The arms pass just above the rim of the shell, which is 0.16."""
+"""These radii are in metres. The arms pass just above the shell's rim, whose radius is 0.16."""
 
 Capsule = tuple[complex, complex, float]
 
 
 def looks(readings: Floats) -> Floats:
-    """As the category memory takes them."""
+    """Return each reading's shape, size and shade, scaled as features for the category memory."""
     shape, _, _, _, size, shade = readings.T
     return np.column_stack([shape, np.log(size) / SIZE_TOLERANCE, shade / SHADE_TOLERANCE])
 
@@ -37,13 +37,13 @@ def outline(reading: Reading) -> list[complex]:
 
 @dataclass
 class Place:
-    """In the body's frame."""
+    """A place records an object that Roger has identified, in his body's frame."""
 
     readings: Floats
     category: int
     visited: float
     handled: bool = False
-    """Roger has weighed it, or found that he cannot."""
+    """This is true once Roger has weighed the object, or found that he cannot."""
 
     @property
     def best(self) -> Reading:
@@ -54,13 +54,13 @@ class Place:
         return complex(self.best.x, self.best.y)
 
     def extent(self, eye: complex) -> tuple[float, float]:
-        """The directions of its right and left edges."""
+        """Return the directions from an eye to the object's right and left edges."""
         towards = self.centre - eye
         angles = [cmath.phase((corner - eye) / towards) for corner in outline(self.best)]
         return cmath.phase(towards) + min(angles), cmath.phase(towards) + max(angles)
 
     def capsules(self) -> list[Capsule]:
-        """Those of every reading, since the far side is not seen."""
+        """Return capsules that outline every reading of the object, as its far side is unseen."""
         capsules: list[Capsule] = []
         for reading in map(Reading._make, self.readings.tolist()):
             if reading.shape <= 0:
@@ -114,7 +114,7 @@ def _fill_gaps(
 
 
 def clearance_of(arm: Arm, capsules: Iterable[Capsule]) -> Clearance:
-    """From these, and from Roger's own body."""
+    """Return a function that gives an arm's clearance from these capsules and Roger's own body."""
     reach = sum(arm.lengths) + 0.15
     near = [c for c in capsules if _point_to_segment(arm.shoulder, c[0], c[1]) - c[2] < reach]
     table = np.array(near, complex).reshape(-1, 3)

@@ -1,4 +1,4 @@
-"""What Roger knows of his room: attentional maps, the objects' places and their categories."""
+"""Roger knows his room through attention maps, the objects' places and their categories."""
 
 import cmath
 import math
@@ -17,18 +17,18 @@ from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, angle_of
 from animarium.creatures.crab.places import Capsule, Place, looks
 
 WEIGHTS = {"figure": 0.0, "contrast": 0.2, "nearness": 0.1, "motion": 0.5, "centrality": 0.3}
-"""Each feature is within 0..1. Centrality favours a short saccade."""
+"""Salience weights these features, each within 0..1. Centrality favours a short saccade."""
 FIELD = math.radians(40)
-"""Either side of the gaze. The rim of the retina, where figures are cut off, is left out."""
+"""Roger attends this far to either side of his gaze. The retina's rim, which cuts figures, is unused."""
 MARGIN = math.radians(1.5)
 STILL = 0.05
-"""Rad/s. Only a still eye can tell that something else moves."""
+"""An eye is still below this many rad/s. Only a still eye can tell that something else moves."""
 _SAMPLES = np.linspace(-FIELD, FIELD, 161)
 _COARSE = angle_of((np.arange(features.WIDTH)[::-1] + 0.5) * PIXELS / features.WIDTH)
 
 
 class Room:
-    """Directions are those of the left eye, in the body's frame."""
+    """This is Roger's map of his room. Directions are the left eye's, in the body's frame."""
 
     def __init__(self) -> None:
         self.attention = Attention(WEIGHTS)
@@ -70,7 +70,7 @@ class Room:
                 yield place
 
     def forget_missing(self, state: PerceptualState, left: Eye) -> list[Place]:
-        """Drop the places at which only wall is seen."""
+        """Drop the places at which only wall is now seen, and return them."""
         figures, missing = state.feature("left/figures", 3).tolist(), []
         for place in self._in_view(left, FIELD):
             direction = left.gaze + wrap(cmath.phase(place.centre - left.at) - left.gaze)
@@ -81,7 +81,7 @@ class Room:
         return missing
 
     def enter(self, time: float, readings: Floats) -> tuple[Place, str]:
-        """Record a description. It is of an object seen `again`, or of a `known` or `new` kind."""
+        """Record an object, and return its place and `again`, or if unmapped `known` or `new`."""
         category, is_new = self.memory.learn(looks(readings))
         place, verdict = Place(readings, category, time), "new" if is_new else "known"
         for index, old in enumerate(self.places):

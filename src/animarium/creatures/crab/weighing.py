@@ -1,4 +1,4 @@
-"""The mass in a hand, from the torque that the arm's own motion does not explain."""
+"""Roger estimates the mass in a hand from the torque that the arm's own motion does not explain."""
 
 import cmath
 
@@ -8,12 +8,13 @@ from animarium.control.vectors import Floats
 from animarium.creatures.crab.kinematics import Arm
 
 MIN_ACCELERATION = 0.05
-"""Rad/s², root mean square. With less, what is held has not moved."""
+"""Below this root-mean-square acceleration, in rad/s², the held object counts as immovable."""
 
 
 def judge_mass(arm: Arm, samples: Floats) -> float | None:
-    """`samples` holds position, velocity, acceleration and load, each for shoulder and elbow.
+    """Return the mass of the held object in kilograms, or None if it did not move.
 
+    `samples` holds position, velocity, acceleration and load, each for shoulder and elbow.
     The loads are linear in four properties of the payload, taken about the elbow in the forearm's
     frame: its mass, its two first moments and its moment of inertia.
     """

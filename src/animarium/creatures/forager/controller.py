@@ -1,4 +1,4 @@
-"""The forager's controller: an evolved network, with the obstacle reflex below it."""
+"""The forager's controller is an evolved network, with the obstacle reflex below it."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -67,7 +67,7 @@ class NeuromodulatedSettings(PartSettings):
 def act(
     motors: Motors, outputs: tuple[float, float], obstacles: Obstacles, latch: float
 ) -> tuple[float, float, float, float]:
-    """Forward speed, turn rate, effort and the reflex's next latch."""
+    """Return the forward speed, turn rate, effort and next reflex latch for the motor outputs."""
     forward = min(max(motors.speed_gain * outputs[0], -motors.max_speed), motors.max_speed)
     # A positive output turns right in the paper; a positive rate turns left in ROS.
     turn = min(max(-motors.turn_gain * outputs[1], -motors.max_turn), motors.max_turn)
@@ -76,7 +76,7 @@ def act(
 
 
 def grow(settings: NeuromodulatedSettings) -> Network:
-    """The newborn network of the settings' genome."""
+    """Return a newborn network, grown from the genome in the settings."""
     document = settings.genome.content
     genome, senses = document.genome, len(document.senses)
     network = Network.allocate(len(genome.network), senses)
@@ -141,7 +141,7 @@ class Neuromodulated(Stage[NeuromodulatedSettings]):
         return {"cmd_vel": Velocity(forward, turn), "actions": Signals(("effort",), (effort,))}
 
     def view(self, name: str) -> Signals:
-        """`activity` is what each neuron sent; `modulation` is each target's m of Eq. 2."""
+        """Return each neuron's output for `activity`, or its m of Eq. 2 for `modulation`."""
         names = neuron_names(self.network, self._senses)
         if name == "activity":
             return Signals(names, (*self.network.previous[: len(names) - MOTORS], *self._outputs))

@@ -1,4 +1,4 @@
-"""The genetic encoding: two arrays of genes, each an 8-bit identifier and a 24-bit value."""
+"""A genome is two arrays of genes, each gene an 8-bit identifier and a 24-bit value."""
 
 from typing import NamedTuple
 
@@ -11,15 +11,15 @@ GENE_BYTES = 4
 VALUE_BITS = 24
 LARGEST_VALUE = (1 << VALUE_BITS) - 1
 LAST_STANDARD, LAST_MODULATORY = 38, 51
-"""Table 1. Identifiers above these are terminals."""
+"""These are the last identifiers of each type of neuron (Table 1). Higher ones are terminals."""
 PARAMETERS = ("eta", "A", "B", "C", "D", "I")
-"""The genes of the first chromosome, whose identifiers mean nothing."""
+"""These name the genes of the first chromosome, whose identifiers mean nothing."""
 MOTORS = 2
 NO_TERMINAL = -1
 
 STANDARD, MODULATORY = 0, 1
 TYPE, VALUE, INPUT, OUTPUT = range(4)
-"""The columns of a table of neurons. The last three hold 24-bit integers."""
+"""These are the columns of a table of neurons. The last three hold 24-bit integers."""
 
 Genes = NDArray[np.uint32]
 
@@ -37,7 +37,7 @@ class Genome(NamedTuple):
 
 @compiled
 def real_value(gene: int) -> float:
-    """Eq. 4: a gene's value within ±1."""
+    """Return a gene's value as a real number within ±1 (Eq. 4)."""
     return (gene & LARGEST_VALUE) / LARGEST_VALUE * 2.0 - 1.0
 
 
@@ -52,7 +52,7 @@ def equal_bits(first: int, second: int) -> int:
 
 @compiled
 def similarity_weight(input_terminal: int, output_terminal: int) -> float:
-    """Eq. 5."""
+    """Return the weight of the synapse between two terminals, from their similarity (Eq. 5)."""
     total = real_value(input_terminal) + real_value(output_terminal)
     return equal_bits(input_terminal, output_terminal) * total / (VALUE_BITS * 2)
 

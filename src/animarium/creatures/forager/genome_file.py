@@ -1,4 +1,4 @@
-"""A genome on disk: JSON that holds both chromosomes in hexadecimal."""
+"""A genome file is JSON that holds both chromosomes in hexadecimal."""
 
 import re
 from functools import lru_cache
@@ -20,11 +20,11 @@ class GenomeDocument(Settings):
     format: Literal[1]
     controller: Literal["neuromodulated"]
     senses: tuple[str, ...] = Field(min_length=1, max_length=MAX_GENES)
-    """The percept's names that feed the afferent neurons, in order."""
+    """These values of the percept feed the afferent neurons, in order."""
     parameters: str
     network: str
     evolved: dict[str, Any] = {}
-    """How it came about. Nothing reads it."""
+    """This records how the genome was evolved. No code reads it."""
 
     @field_validator("parameters", "network")
     @classmethod

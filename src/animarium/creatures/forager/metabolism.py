@@ -1,4 +1,4 @@
-"""The energy rules. They need no world, so they can run beside a physical robot."""
+"""These functions spend and gain the forager's energy. They need no world, so they run on robots."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from animarium.core.compiled import compiled
 from animarium.creatures.forager.settings import Effect, EnergySettings
 
 STEPS_PER_SECOND = 10
-"""Eq. 6 is a cost per step; this is the step that it is taken to mean."""
+"""Eq. 6 gives a cost per step, and is taken to mean this many steps per second."""
 
 
 class Costs(NamedTuple):
@@ -23,13 +23,13 @@ class Costs(NamedTuple):
 
 
 def effect_numbers(effect: Effect) -> tuple[float, float]:
-    """The last two arguments of `digest`."""
+    """Return an effect as the `gain` and `drop_to` arguments of `digest`."""
     return effect.gain, math.nan if effect.drop_to is None else effect.drop_to
 
 
 @compiled
 def spend(costs: Costs, energy: float, effort: float) -> float:
-    """The energy left after one period (Eq. 6). `effort` is |o1| + |o2|."""
+    """Return the energy left after one period (Eq. 6). `effort` is the motor outputs' |o1| + |o2|."""
     return max(
         energy - ((costs.effort * effort) ** 2 + costs.resting) * costs.steps_per_period, 0.0
     )
@@ -37,7 +37,7 @@ def spend(costs: Costs, energy: float, effort: float) -> float:
 
 @compiled
 def digest(costs: Costs, energy: float, gain: float, drop_to: float) -> float:
-    """The energy after eating an item."""
+    """Return the energy after eating an item."""
     if not math.isnan(drop_to):
         energy = drop_to if energy > drop_to else 0.0
     return min(max(energy + gain, 0.0), costs.capacity)
@@ -45,5 +45,5 @@ def digest(costs: Costs, energy: float, gain: float, drop_to: float) -> float:
 
 @compiled
 def exhaustion(costs: Costs, energy: float) -> float:
-    """The energy sense: 0 when full, 1 when spent."""
+    """Return the forager's sense of its energy: 0 when it is full, and 1 when it is spent."""
     return 1 - energy / costs.capacity

@@ -1,4 +1,4 @@
-"""The compiled CTRNN with modulated Hebbian plasticity (Eqs. 1-3).
+"""The forager's brain is a compiled CTRNN with modulated Hebbian plasticity (Eqs. 1-3).
 
 Neurons are ordered afferent, hidden, modulatory, efferent. All but the afferent ones are *targets*,
 which receive synapses; a row of weights holds what one neuron sends to every target.
@@ -22,42 +22,42 @@ MAX_WEIGHT = 1.0
 MODULATED, FROZEN, UNGATED = range(3)
 PLASTICITY = {"modulated": MODULATED, "frozen": FROZEN, "ungated": UNGATED}
 AFFERENT, HIDDEN, MODULATING = range(3)
-"""Indices of `Network.counts`."""
+"""These are the indices of `Network.counts`."""
 
 
 class Parameters(NamedTuple):
-    """What a scenario decides about a network."""
+    """These are the network's settings that come from the scenario and not from the genome."""
 
     seconds: float
     plasticity: int
     efferent_averages_states: bool
-    """As in the paper, in place of squashing the mean of weight times activation."""
+    """If true, motors average states as in the paper; else they squash the mean weighted input."""
 
 
 class Network(NamedTuple):
-    """Room for the network of any genome of one length. `develop` fills it."""
+    """These arrays can hold the network of any genome of one length. `develop` fills them."""
 
     counts: NDArray[np.int64]
     parameters: Singles
-    """As `genome.PARAMETERS`."""
+    """These are the learning rule's constants and the bias, ordered as `genome.PARAMETERS`."""
     signs: Singles
-    """Per afferent neuron: whether its sense excites or inhibits."""
+    """Each afferent neuron has +1 if its sense excites it, and -1 if it inhibits it."""
     weights: Singles
     synapses: Singles
-    """1 where a synapse exists, in the shape of `weights`."""
+    """This mask has the shape of `weights`, and is 1 where a synapse exists."""
     states: Singles
     activations: Singles
-    """Per neuron, like `states`."""
+    """`states` and `activations` have one value per neuron."""
     rates: Singles
     gains: Singles
     biases: Singles
     modulation: Singles
     """These four are per target. A step moves a state by its rate towards gain * drive + bias."""
     previous: Singles
-    """Per neuron: the activation that it sent in the latest step."""
+    """This holds the activation that each neuron sent in the latest step."""
     neurons: NDArray[np.int64]
     order: NDArray[np.int64]
-    """Working space."""
+    """`neurons` and `order` are working space for `develop`."""
 
     @classmethod
     def allocate(cls, genes: int, senses: int) -> "Network":
@@ -80,7 +80,7 @@ class Network(NamedTuple):
 
 @compiled
 def squash(x: Lanes) -> Lanes:
-    """tanh(x / 2) to within 1e-4, by a Padé approximant: the library's tanh cannot use lanes."""
+    """Return tanh(x / 2) to 1e-4 by a Padé approximant, as the library's would not vectorise."""
     half = simd.smaller(simd.larger(x * spread(0.5), spread(-4.97)), spread(4.97))
     square = half * half
     above = ((square + spread(378)) * square + spread(17325)) * square + spread(135135)
@@ -112,7 +112,7 @@ def _sort_neurons(network: Network, count: int) -> bool:
 
 @compiled
 def develop(network: Network, parameters: Genes, genes: Genes, params: Parameters) -> bool:
-    """Grow a newborn network from a genome. False if it has too few standard neurons."""
+    """Grow a newborn network from a genome, or return False if it has too few standard neurons."""
     count = genome.read_neurons(genes, network.neurons)
     if not _sort_neurons(network, count):
         return False
@@ -148,7 +148,7 @@ def develop(network: Network, parameters: Genes, genes: Genes, params: Parameter
 
 @compiled
 def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
-    """What neurons `first` up to `last` send to the lanes of targets at `start`."""
+    """Return what neurons `first` up to `last` send to the SIMD vector of targets at `start`."""
     total, width = spread(0), network.weights.shape[1]
     for source in range(first, last):
         total += load(network.weights, source * width + start) * spread(network.previous[source])
@@ -157,7 +157,7 @@ def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
 
 @compiled
 def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes) -> None:
-    """Eq. 3 for the synapses from standard neurons to the lanes of targets at `start`."""
+    """Update the synapses from standard neurons to the SIMD vector of targets at `start` (Eq. 3)."""
     rule, width = network.parameters, network.weights.shape[1]
     rate = gate * spread(rule[0])
     slope = rate * (spread(rule[1]) * after + spread(rule[2]))
@@ -179,7 +179,7 @@ def _average_state(network: Network, sources: int, target: int) -> np.float32:
 
 @compiled
 def think(network: Network, params: Parameters, senses: NDArray[np.float64]) -> tuple[float, float]:
-    """One Euler step of every neuron at once. Returns the two motor outputs."""
+    """Advance every neuron at once by one Euler step, and return the two motor outputs."""
     afferent = network.counts[AFFERENT]
     standard = afferent + network.counts[HIDDEN]
     sources = standard + network.counts[MODULATING]

@@ -1,4 +1,4 @@
-"""The forager's eye and energy on a physical robot."""
+"""These sensors give the forager its eye and its energy on a physical robot."""
 
 import cmath
 import math

@@ -1,4 +1,4 @@
-"""The forager's percept: the network's senses, then what the obstacle reflex needs."""
+"""The forager's percept holds the network's senses, then what the obstacle reflex needs."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from animarium.creatures.forager.settings import EXHAUSTION, EyeSettings
 
 @compiled
 def closeness(distance: float, reach: float) -> float:
-    """1 at the sensor, falling to 0 at its reach and beyond."""
+    """Return 1 for something at the sensor, falling to 0 at its reach and beyond."""
     return min(1 - distance / reach, 1.0) if distance < reach else 0.0
 
 
@@ -24,7 +24,7 @@ def eye_of(anatomy: Anatomy) -> EyeSettings:
 
 
 def sense_names(eye: EyeSettings) -> tuple[str, ...]:
-    """One per afferent neuron, in order."""
+    """Return the name of each afferent neuron's sense, in order."""
     return (*eye.readings, EXHAUSTION)
 
 

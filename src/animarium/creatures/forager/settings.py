@@ -1,4 +1,4 @@
-"""The forager's eye and energy as a scenario describes them. The defaults are the paper's."""
+"""These settings describe the forager's eye and energy. The defaults are the paper's."""
 
 from typing import Self
 
@@ -13,9 +13,9 @@ ENERGY_NAMES = ("energy", EXHAUSTION)
 
 class Cone(Settings):
     at: tuple[Coordinate, Coordinate] = (0.07, 0.0)
-    """Metres ahead of and to the left of the body's centre."""
+    """The cone's apex is this many metres ahead of and to the left of the body's centre."""
     aim_degrees: float = Field(default=0.0, ge=-360, le=360)
-    """To the left."""
+    """The cone points this many degrees to the left of straight ahead."""
     width_degrees: float = Field(default=20.0, gt=0, le=360)
 
 
@@ -31,9 +31,9 @@ class EyeSettings(PartSettings):
         max_length=32,
     )
     range: Length = Field(default=0.84, description="How far it sees, in metres")
-    """Six diameters of the body."""
+    """The default range is six diameters of the body."""
     noise: float = Field(default=0.0, ge=0, le=10)
-    """Standard deviation, in metres."""
+    """This is the standard deviation of the noise on each distance, in metres."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -47,24 +47,24 @@ class EyeSettings(PartSettings):
 
 
 class Effect(Settings):
-    """What eating one item does to the energy."""
+    """An effect says what eating one item does to the forager's energy."""
 
     gain: float = 0.0
     drop_to: float | None = Field(default=None, ge=0)
-    """Energy above this falls to it, and any other to zero."""
+    """Energy above this level falls to it, and any other energy falls to zero."""
 
 
 class EnergySettings(PartSettings):
     capacity: float = Field(default=50_000.0, gt=0)
-    """Also the energy at birth."""
+    """This is the most energy that the forager can hold, and its energy at birth."""
     effort_cost: float = Field(default=100.0, ge=0)
     resting_cost: float = Field(default=10.0, ge=0)
-    """The two constants of Eq. 6."""
+    """`effort_cost` and `resting_cost` are the two constants of the energy cost in Eq. 6."""
     mouth_at: Coordinate = 0.07
-    """Metres ahead of the body's centre."""
+    """The mouth is this many metres ahead of the body's centre."""
     mouth_reach: Length = 0.06
     effects: dict[Name, Effect | None] = {}
-    """The kinds it eats, besides fruit and poison. Null makes a kind inedible."""
+    """The forager eats these kinds, besides fruit and poison. Null makes a kind inedible."""
 
     @model_validator(mode="before")
     @classmethod

@@ -1,4 +1,4 @@
-"""The humanoid's measures, and the joint angles that give a pose."""
+"""This module measures the humanoid, and solves for the joint angles that give a pose."""
 
 import math
 from functools import lru_cache
@@ -13,11 +13,11 @@ from animarium.robot.description import Robot
 LEG_JOINTS = ("hip_yaw", "hip_roll", "hip_pitch", "knee", "ankle_pitch", "ankle_roll")
 JOINTS = (*(f"{side}_{joint}" for side in "lr" for joint in LEG_JOINTS), *UPPER)
 MAX_EXTENSION = 0.992
-"""Of a leg's length. A straighter knee would snap at the least change of reach."""
+"""A leg extends to this share of its length. A straighter knee would snap at any change of reach."""
 
 
 class Build:
-    """Metres. The root link is midway between the hips."""
+    """A build holds the humanoid's dimensions in metres. Its root is midway between the hips."""
 
     def __init__(self, robot: Robot) -> None:
         joints = {joint.name: joint for joint in robot.moving_joints}
@@ -51,7 +51,7 @@ class Build:
         self._limits = np.array([(joints[name].lower, joints[name].upper) for name in JOINTS]).T
 
     def ankle(self, poses: Curves, foot: int) -> Floats:
-        """The foot rolls on its toes' edge, or on its heel's."""
+        """Return the ankle's position, given that the foot rolls on its toe or heel edge."""
         pitch, yaw = poses[..., foot + PITCH], poses[..., foot + YAW]
         edge, sin, cos = np.where(pitch > 0, self.toe, self.heel), np.sin(pitch), np.cos(pitch)
         ahead = edge * (1 - cos) + self.ankle_height * sin
@@ -63,7 +63,7 @@ class Build:
         return np.stack([x, y, z], axis=-1)
 
     def highest_pelvis(self, poses: Curves) -> Floats:
-        """The height at which a leg would be at full stretch."""
+        """Return the height of the pelvis at which a leg would be at full stretch."""
         heights = []
         for foot, side in zip(FEET, (self.half_hips, -self.half_hips), strict=True):
             x, y, z = np.moveaxis(self.ankle(poses, foot), -1, 0)
@@ -78,7 +78,7 @@ class Build:
         return np.asarray(np.minimum(*heights))
 
     def angles(self, pose: Curves) -> Floats:
-        """In the order of JOINTS."""
+        """Return the joint angles that give a pose, in the order of JOINTS."""
         pelvis, angles = euler2mat(pose[ROLL], pose[PITCH], pose[YAW]), list[float]()
         for foot, side in zip(FEET, (self.half_hips, -self.half_hips), strict=True):
             sole = euler2mat(0, pose[foot + PITCH], pose[foot + YAW])
@@ -87,7 +87,7 @@ class Build:
         return np.asarray(np.clip([*angles, *pose[list(UPPER.values())]], *self._limits))
 
     def _leg_angles(self, sole_to_pelvis: Floats, x: float, y: float, z: float) -> list[float]:
-        """The hip is at x, y, z from the ankle, in the foot's frame."""
+        """Return a leg's angles for a hip at x, y, z from the ankle, in the foot's frame."""
         reach = min(max(math.hypot(x, y, z), 0.2 * self.leg), 0.9995 * self.leg)
         knee = math.acos((reach**2 - self.thigh**2 - self.shank**2) / (2 * self.thigh * self.shank))
         roll = math.atan2(y, max(z, 0.2 * reach))
@@ -98,7 +98,7 @@ class Build:
         return [yaw, sway, math.atan2(-hip[2, 0], hip[2, 2]), knee, pitch, roll]
 
     def top(self, pose: Curves) -> float:
-        """The height of its highest point."""
+        """Return the height of the body's highest point in a pose."""
         links = self.robot.pose_links(dict(zip(JOINTS, self.angles(pose), strict=True)))
         upward = euler2mat(pose[ROLL], pose[PITCH], 0)[2]
         return float(

@@ -1,4 +1,4 @@
-"""A cleaned clip for the humanoid, and the operations of the paper's section 7.1."""
+"""Motion clips for the humanoid are edited here, by the operations of the paper's section 7.1."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -46,7 +46,7 @@ def _low_passed(curves: Curves, hertz: float) -> Curves:
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """Each operation gives a new clip. Times are in seconds."""
+    """A clip is a cleaned motion. Each operation returns a new clip, and times are in seconds."""
 
     _curves: Curves
     _contacts: Contacts
@@ -54,7 +54,7 @@ class Clip:
 
     @classmethod
     def load(cls, source: str | Path, skeleton: Mapping[str, str] | None = None) -> "Clip":
-        """`walk`, `run` or a BVH file, retargeted to the shipped humanoid and cleaned."""
+        """Load `walk`, `run` or a BVH file, retargeted to the shipped humanoid and cleaned."""
         text = None if source in BUILT_IN else read_text(Path(source))
         build = build_of(BodyFile.model_validate("humanoid").robot)
         return load_clip(str(source), text, tuple((skeleton or {}).items()), build)
@@ -65,7 +65,7 @@ class Clip:
 
     @property
     def contacts(self) -> Contacts:
-        """For each frame, whether the left and the right foot are down."""
+        """Return, for each frame, whether the left and the right foot are on the ground."""
         return self._contacts.copy()
 
     def joint_angles(self) -> dict[str, Floats]:
@@ -74,20 +74,20 @@ class Clip:
         )
 
     def pelvis(self) -> Floats:
-        """Rows of x, y, z and yaw."""
+        """Return the pelvis's x, y, z and yaw, with a row for each frame."""
         return self._curves[:, [0, 1, Z, YAW]]
 
     def _cleaned(self, curves: Curves, contacts: Contacts) -> "Clip":
         return replace(self, _curves=cleaned(curves, contacts, self._build), _contacts=contacts)
 
     def filtered(self, hertz: float) -> "Clip":
-        """Without what is faster, and with no delay."""
+        """Return the clip low-pass filtered at `hertz`, with no delay."""
         if not 0 < hertz < FRAME_RATE / 2:
             raise InputError(f"hertz: found {hertz}; should be between 0 and {FRAME_RATE // 2}")
         return self._cleaned(_low_passed(self._curves, hertz), self._contacts)
 
     def sped(self, factor: float) -> "Clip":
-        """Slow motion below 1, and fast motion above."""
+        """Return the clip at `factor` times its speed: slow motion below 1, and fast above."""
         if not 0.01 <= factor <= len(self._curves) / 4:
             raise InputError(
                 f"factor: found {factor}; should be 0.01 or more, and leave four frames"
@@ -100,7 +100,7 @@ class Clip:
     def warped(
         self, offsets: Mapping[str, float], start: float, end: float, easing: float = 0.5
     ) -> "Clip":
-        """With offsets added to curves from `start` to `end`, and eased in before and out after."""
+        """Return the clip with offsets from `start` to `end`, eased in before and out after."""
         for name in offsets.keys() - WARPABLE.keys():
             raise InputError(unknown("curve", name, WARPABLE))
         outside = np.maximum(start - self.times, self.times - end)
@@ -110,7 +110,7 @@ class Clip:
         return self._cleaned(curves, self._contacts)
 
     def then(self, other: "Clip", transition: float = 0.4) -> "Clip":
-        """Followed by another, from the moment in its first stride that is most like our end."""
+        """Return this clip and then `other`, from its early frame most like this one's end."""
         last, choices = (
             self._curves[-1],
             min(len(other._curves) - 2, 2 * FRAME_RATE, len(other._curves) // 2),
@@ -126,7 +126,7 @@ class Clip:
         return self._joined(other._curves[entry:], other._contacts[entry:], transition)
 
     def _joined(self, curves: Curves, contacts: Contacts, transition: float) -> "Clip":
-        """Their first frame stands for our last. The gap in pose and in speed fades away."""
+        """Append curves that start on this clip's last frame, fading any gap in pose and speed."""
         before, last = self._curves[-2:]
         curves, frames = _aligned(curves, last), np.arange(len(curves))[:, None]
         gap, speed_gap = last - curves[0], (last - before) - (curves[1] - curves[0])
@@ -137,7 +137,7 @@ class Clip:
         )
 
     def stretched(self, factor: float) -> "Clip":
-        """Longer or shorter at the same cadence, to the nearest stride, by cycling its best one."""
+        """Return the clip about `factor` times as long, by repeating or cutting whole strides."""
         if not 0 < factor <= 1000:
             raise InputError(f"factor: found {factor}; should be above 0, and up to 1000")
         first, last = best_stride(self._curves, self._contacts)
@@ -156,7 +156,7 @@ class Clip:
 
 
 def _aligned(curves: Curves, pose: Curves) -> Curves:
-    """Moved so that its pelvis starts where, and facing as, that of the pose is."""
+    """Return the curves moved so that the pelvis starts at the place and heading of `pose`."""
     turned = moved(curves, pose[YAW] - curves[0, YAW], 0)
     return moved(turned, 0, complex(place_of(pose, PELVIS) - place_of(turned[0], PELVIS)))
 
@@ -165,7 +165,7 @@ def _aligned(curves: Curves, pose: Curves) -> Curves:
 def load_clip(
     name: str, text: str | None, skeleton: tuple[tuple[str, str], ...], build: Build
 ) -> Clip:
-    """From the text of a BVH file, or without one a built-in clip."""
+    """Return a cleaned clip from the text of a BVH file, or the built-in clip if `text` is None."""
     for landmark in dict(skeleton).keys() - LANDMARKS:
         raise InputError(f"skeleton: {unknown('landmark', landmark, LANDMARKS)}")
     capture = pybullet_capture(name) if text is None else read_bvh(text, name)

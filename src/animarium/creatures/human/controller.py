@@ -1,4 +1,4 @@
-"""The human's task control, and the targets that play his gait."""
+"""The human's controller chooses his tasks, and turns his gait into joint targets."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -25,7 +25,7 @@ _EYE = {"type": "fan", "rays": 131, "from_degrees": -70, "to_degrees": 34, "rang
 
 
 class HumanController(TaskController[HumanSettings]):
-    """His world is the ground where he was born. He takes himself to be where his gait puts him."""
+    """This controller walks to goals, and tracks its place from the start by its gait alone."""
 
     Settings = HumanSettings
     views = ("gait",)
@@ -57,7 +57,7 @@ class HumanController(TaskController[HumanSettings]):
         self._goals_tried, self._rotation = -1, np.eye(3)
 
     def _standing(self) -> Curves:
-        """As he is born."""
+        """Return the standing pose in which the human is born."""
         pose = np.zeros(COLUMNS)
         pose[Z] = -self.anatomy.robot.bottom
         pose[[foot + Y for foot in FEET]] = self.build.half_hips, -self.build.half_hips
@@ -73,7 +73,7 @@ class HumanController(TaskController[HumanSettings]):
         self.surroundings.see(state.time, np.vstack([np.zeros((0, 3)), *seen]) + pelvis)
 
     def _pelvis_height(self, state: PerceptualState) -> float:
-        """Above his lowest heel or toe, unless he is in the air."""
+        """Return the pelvis's height above the lowest heel or toe, or in the air the gait's."""
         if not state.features("touch"):
             return float(self.gait.pose[Z])
         chain, build = chain_of(self.anatomy.robot), self.build
@@ -90,7 +90,7 @@ class HumanController(TaskController[HumanSettings]):
         return [Travel(*goals[tried]) if 0 <= tried < len(goals) else Stand()]
 
     def play(self, pace: float) -> None:
-        """One period of the gait: where everything is now, and its speed to the next pose."""
+        """Advance the gait one period, and target its current pose and its speed to the next."""
         now = self.gait.pose
         self.gait.advance(self.period, pace)
         angles, later = self.build.angles(now), self.gait.pose
@@ -104,7 +104,7 @@ class HumanController(TaskController[HumanSettings]):
         return Signals.of({f"clip/{gait.clip}": 1, "pace": gait.pace, "crouch": -gait.warp[Z]})
 
     def fields(self) -> list[Line]:
-        """What he has seen, and the way to his goal."""
+        """Return lines that show viewers the obstacles seen and the way to the goal."""
         pelvis = self.gait.pose[[X, Y, Z]]
 
         def line(name: str, colour: tuple[float, float, float], *points: tuple[float, ...]) -> Line:

@@ -1,4 +1,4 @@
-"""The motion curves that pose the humanoid. A pose is a row with these columns."""
+"""Motion curves pose the humanoid. A pose is a row with the columns that are defined here."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,12 +8,12 @@ X, Y, YAW, PITCH, Z = range(5)
 """The pelvis and each foot have these five, in metres and radians. A foot's x and y are those of
 its ankle as it lies flat, its pitch is toes down, and its z is that of its lowest edge."""
 PELVIS, FEET = 0, (6, 11)
-"""Where each one's columns begin. The left foot is first."""
+"""The columns of the pelvis and of each foot begin at these indices. The left foot is first."""
 PLACED = (PELVIS, *FEET)
 ROLL = 5
-"""Of the pelvis."""
+"""This column holds the roll of the pelvis."""
 GUIDED = {"x": X, "y": Y, "roll": ROLL, "pitch": PITCH, "yaw": YAW}
-"""What the guide is told of the pelvis."""
+"""These columns of the pelvis are sent to the guide, the springs that hold the human upright."""
 UPPER_JOINTS = (
     *(f"{part}_{axis}" for part in ("torso", "neck") for axis in ("yaw", "pitch", "roll")),
     *(
@@ -26,11 +26,11 @@ UPPER = {joint: 16 + index for index, joint in enumerate(UPPER_JOINTS)}
 COLUMNS = 16 + len(UPPER)
 
 Curves = NDArray[np.float64]
-"""One pose, or a row for each frame."""
+"""Curves hold one pose, or a row for each frame."""
 
 
 def place_of(curves: Curves, part: int) -> NDArray[np.complex128]:
-    """x + iy."""
+    """Return the position on the ground of the pelvis or a foot, as x + iy."""
     return np.asarray(curves[..., part + X] + 1j * curves[..., part + Y])
 
 
@@ -39,7 +39,7 @@ def put_at(curves: Curves, part: int, place: ArrayLike) -> None:
 
 
 def moved(curves: Curves, turn: float, shift: complex) -> Curves:
-    """Turned about the origin, and then shifted."""
+    """Return the curves turned about the origin, and then shifted."""
     result = curves.copy()
     for part in PLACED:
         put_at(result, part, place_of(curves, part) * np.exp(1j * turn) + shift)
@@ -48,6 +48,6 @@ def moved(curves: Curves, turn: float, shift: complex) -> Curves:
 
 
 def smoothstep(part: ArrayLike) -> Curves:
-    """From 0 to 1 as its argument is, with no slope at either end."""
+    """Return a curve that rises from 0 to 1 as its argument does, with no slope at either end."""
     within = np.clip(part, 0.0, 1.0)
     return np.asarray(within * within * (3 - 2 * within))

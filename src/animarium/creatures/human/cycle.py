@@ -1,4 +1,4 @@
-"""One stride of a clip, straightened and closed, so that it can go on for ever."""
+"""A cycle is one stride of a clip, straightened and closed so that it can repeat for ever."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,13 +25,13 @@ from animarium.creatures.human.curves import (
 from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, runs
 
 MIN_STRIDE = 0.15
-"""Metres."""
+"""A usable stride goes forward by more than this many metres."""
 MAX_SPEED = 2.0
-"""M/s. A faster clip has its strides shortened, for the joints could not keep up."""
+"""A clip faster than this many m/s has its strides shortened, or the joints could not keep up."""
 
 
 def best_stride(curves: Curves, contacts: Contacts) -> tuple[int, int]:
-    """From a left toe-off to the next: the longest stride that ends most as it began."""
+    """Return the two left toe-off frames around the longest stride that ends most as it began."""
     costs = {}
     for first, last in pairwise(start for start, _ in runs(~contacts[:, 0]) if start):
         right, travel = (
@@ -59,7 +59,7 @@ def best_stride(curves: Curves, contacts: Contacts) -> tuple[int, int]:
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
-    """It goes along x, and begins as the left foot lifts. Times are in seconds, of any lap."""
+    """A cycle is a stride along x from the left foot's lift. Times are in seconds, of any lap."""
 
     curves: Curves
     contacts: Contacts
@@ -96,7 +96,7 @@ class Cycle:
 
     @cached_property
     def _swings(self) -> list[tuple[float, float]]:
-        """When each foot lifts, and for how long."""
+        """Return the time at which each foot lifts, and the duration of its swing."""
         longest = [
             max(runs(~np.tile(down, 2)), key=lambda run: run[1] - run[0])
             for down in self.contacts.T
@@ -106,14 +106,14 @@ class Cycle:
         ]
 
     def swing(self, side: int, time: float) -> tuple[float, float]:
-        """The start and end of a foot's latest swing."""
+        """Return the start and end times of a foot's latest swing."""
         lift, duration = self._swings[side]
         start = time - (time - lift + 1e-9) % self.period + 1e-9
         return start, start + duration
 
     @cached_property
     def mid_stances(self) -> list[float]:
-        """When each foot is planted, and the other is halfway through its swing."""
+        """Return the time at which each foot is planted and the other is halfway through its swing."""
         times = []
         for side in (0, 1):
             (start, end), other = self.swing(side, 0), self.swing(1 - side, 0)
@@ -123,7 +123,7 @@ class Cycle:
 
 
 def _straightened(lap: Curves) -> Curves:
-    """With its turn taken out, from the origin along x."""
+    """Return the stride with its turn taken out, running from the origin along x."""
     result, pelvis = lap.copy(), place_of(lap, PELVIS)
     turns = np.linspace(0, lap[-1, YAW] - lap[0, YAW], len(lap))
     path = np.cumsum(np.diff(pelvis, prepend=pelvis[0]) * np.exp(-1j * turns))

@@ -1,4 +1,4 @@
-"""Playing cycles for ever, warped a step at a time, with a transition at each change of clip."""
+"""The gait repeats stride cycles, warps them step by step, and blends each change of clip."""
 
 import cmath
 from collections.abc import Callable, Mapping
@@ -26,24 +26,24 @@ from animarium.creatures.human.cycle import Cycle
 STAND = "stand"
 HEIGHTS = [foot + Z for foot in FEET]
 SETTLING = np.where(np.isin(range(COLUMNS), HEIGHTS), 20.0, 7.0)
-"""Rad/s of the spring that takes away the gap between two poses. A foot must rise promptly."""
+"""A spring of this many rad/s closes the gap between two poses. A foot's is faster, to rise promptly."""
 PACE_SETTLING, MAX_PACE = 0.35, 1.5
 CLOSING_SECONDS, CLOSING_LIFT = 0.6, 0.06
-"""Of the last step, which brings the feet together."""
+"""These are the duration and lift, in metres, of the last step, which brings the feet together."""
 NOTICE = 0.08
-"""Seconds of a clip, more than a period plays, by which a step is chosen before its foot lifts."""
+"""A step is chosen this many clip seconds before its foot lifts, which is over one period's play."""
 
 
 class StepWarp(NamedTuple):
     turn: float = 0.0
-    """Radians, about the other foot."""
+    """The step turns by this many radians about the other foot."""
     lengthen: float = 0.0
     lift: float = 0.0
-    """Metres, both. A lifted foot rises before it goes forward."""
+    """`lengthen` and `lift` are in metres. A lifted foot rises before it goes forward."""
 
 
 class Gait:
-    """The pose is the clip's, placed in the world, plus offsets that cover every jump.
+    """A gait's pose is the clip's, placed in the world, plus offsets that hide every discontinuity.
 
     The pelvis and each foot have a frame of their own. A warp moves two of them, and the jump
     that it makes fades as that foot swings. A planted foot keeps its footprint. Every other gap
@@ -54,13 +54,13 @@ class Gait:
         self._cycles, self._build, self._standing = cycles, build, standing
         self.clip, self.pose = STAND, standing.copy()
         self.warp = np.zeros(COLUMNS)
-        """Added to the clip's pose, through the spring."""
+        """This offset is added to the clip's pose, and eased in by the spring."""
         self.pace, self._time = 0.0, CLOSING_SECONDS
         self._frames, self._jumps, self._offset, self._offset_rate, self._rate = np.zeros(
             (5, COLUMNS)
         )
         self._lifts, self._stepping = [0.0, 0.0], 0
-        """How high each foot is to be carried, and which was the last to be given a step."""
+        """These hold how high each foot is to be carried, and which was last given a step."""
 
     @property
     def cycle(self) -> Cycle:
@@ -75,14 +75,14 @@ class Gait:
         return self.clip == STAND and self._time >= CLOSING_SECONDS
 
     def _progress(self, side: int, time: float) -> float:
-        """Through a foot's swing. It is 1 while the foot is planted."""
+        """Return how far a foot is through its swing, from 0 to 1. It is 1 while planted."""
         if self.clip == STAND:
             return min(time / CLOSING_SECONDS, 1) if side == self._stepping else 1
         start, end = self.cycle.swing(side, time)
         return min((time - start) / (end - start), 1)
 
     def _carried(self, side: int, time: float) -> float:
-        """The same for its travel over the ground."""
+        """Return how far a swinging foot is through its travel over the ground, from 0 to 1."""
         progress = self._progress(side, time)
         return min(max((progress - 0.15) / 0.7, 0), 1) if self._lifts[side] else progress
 
@@ -107,7 +107,7 @@ class Gait:
         return pose
 
     def lifting(self) -> int | None:
-        """The foot that is about to leave the ground, if it has not been given its step."""
+        """Return the foot that is about to leave the ground, if it has not been given its step."""
         side = 1 - self._stepping
         return (
             side
@@ -116,7 +116,7 @@ class Gait:
         )
 
     def passing(self) -> int | None:
-        """The foot that stands alone in mid-stance, if there is one."""
+        """Return the foot that stands alone in mid-stance, if there is one."""
         side = 1 - self._stepping
         due = (
             self.clip != STAND
@@ -125,13 +125,13 @@ class Gait:
         return side if due else None
 
     def footprint(self, side: int) -> complex:
-        """Where a foot stands, or else is about to."""
+        """Return where a foot stands, or where it will land if it is in the air."""
         if self._progress(side, self._time) == 1:
             return complex(place_of(self.pose, FEET[side]))
         return complex(place_of(self._played(self.cycle.swing(side, self._time)[1]), FEET[side]))
 
     def natural_step(self, side: int) -> float:
-        """How far ahead of the other the clip puts that foot down."""
+        """Return how far ahead of the other foot the clip puts this foot down."""
         _, landing = self.cycle.swing(side, 0)
         _, before = self.cycle.swing(1 - side, landing - self.cycle.period / 2)
         return float(
@@ -139,7 +139,7 @@ class Gait:
         )
 
     def warp_step(self, side: int, warp: StepWarp) -> None:
-        """For the foot that is `lifting`."""
+        """Turn, lengthen or raise the next step of the foot that `lifting` returned."""
         before, pivot = self._played(self._time), self.footprint(1 - side)
         origin = pivot + (complex(place_of(self._frames, PELVIS)) - pivot) * cmath.rect(
             1, warp.turn
@@ -183,7 +183,7 @@ class Gait:
             )
 
     def advance(self, seconds: float, pace: float) -> None:
-        """`pace` is the speed of play that it should come to."""
+        """Play the gait on by `seconds`, while its playback speed eases towards `pace`."""
         self.pace += (pace - self.pace) * min(seconds / PACE_SETTLING, 1)
         earlier, before = self._time, self.pose
         self._time += seconds * (1 if self.clip == STAND else self.pace)
@@ -206,7 +206,7 @@ class Gait:
         self._rate = (self.pose - before) / seconds
 
     def _fading(self, progress: Callable[[int, float], float], side: int, earlier: float) -> float:
-        """What share of a jump outlasts this period of a foot's swing."""
+        """Return the share of a warp's jump that remains after this period of a foot's swing."""
         if self._progress(side, earlier) == 1:
             return (
                 1.0

@@ -1,4 +1,4 @@
-"""What the human has seen around him, as heights on a grid. A place is x + iy from his birth."""
+"""The human maps what he sees as heights on a grid. A place is x + iy from where he was born."""
 
 import cmath
 import math
@@ -14,24 +14,24 @@ from animarium.core.state import State
 
 CELL = 0.02
 FLOOR = 0.05
-"""Metres below which a point is taken for the ground."""
+"""A point lower than this many metres is taken for the ground."""
 HIGHEST_HURDLE, LOWEST_BAR = 0.17, 0.68
-"""As shares of his height."""
+"""A hurdle is lower, and a bar is higher, than these shares of the human's height."""
 HALF_WIDTH = 0.3
 BERTH = 0.6
-"""Metres that he keeps between his centre and what he must walk round."""
+"""The human keeps this many metres between his centre and anything that he must walk round."""
 MARGINS = (0.4, 0.25, 0.1)
-"""Beyond his own width, for the planner."""
+"""The path planner tries these margins in turn, in metres beyond the human's own width."""
 DETOUR = 3.0
-"""Metres that he may stray from the box between himself and his goal."""
+"""A path may stray this many metres from the box between the human and his goal."""
 MEMORY_SECONDS = 12.0
-"""Things move, so he forgets what he has not seen again."""
+"""Things move, so a cell is forgotten once it has gone unseen for this many seconds."""
 GAP = 0.25
-"""Metres between cells that are taken as separate things."""
+"""Cells more than this many metres apart are taken as separate obstacles."""
 
 
 class Hindrance(NamedTuple):
-    """Metres along his way, and the height of a hurdle's top or of a bar's underside."""
+    """A hindrance spans `near` to `far` metres ahead, with a hurdle's top or a bar's underside."""
 
     near: float
     far: float
@@ -42,7 +42,7 @@ class ObstacleMap:
     def __init__(self, stature: float) -> None:
         self._stature = stature
         self.cells: dict[tuple[int, int], tuple[float, float, float]] = {}
-        """The lowest and highest point in each, and when it was last seen."""
+        """Each cell holds its lowest and highest point, and the time it was last seen."""
         self._table = np.zeros((0, 5))
 
     def see(self, time: float, points: Floats) -> None:
@@ -72,7 +72,7 @@ class ObstacleMap:
     def nearest(
         self, kind: str, origin: complex, heading: float, behind: float
     ) -> Hindrance | None:
-        """The first `hurdle`, `bar` or `wall` on a straight way that starts `behind` the origin."""
+        """Return the first `hurdle`, `bar` or `wall` on a line that starts `behind` the origin."""
         places, heights = self._seen_from(origin, heading, kind)
         on_the_way = (np.abs(places.imag) < HALF_WIDTH) & (places.real > -behind)
         if not on_the_way.any():
@@ -84,13 +84,13 @@ class ObstacleMap:
         return Hindrance(float(along[0]), float(along[count - 1]), float(height))
 
     def must_cross(self, origin: complex, goal: complex) -> bool:
-        """Whether a hurdle lies on the straight way. Any other, such as the arena's, is a wall."""
+        """Return whether a hurdle is on the straight way. Others, like the arena's, are walls."""
         distance, bearing = cmath.polar(goal - origin)
         hurdle = self.nearest("hurdle", origin, bearing, 2 * BERTH)
         return hurdle is not None and hurdle.near < distance
 
     def way(self, origin: complex, goal: complex) -> float | None:
-        """The heading to take: straight, or to the furthest point in sight on a harmonic path."""
+        """Return the heading to the goal, or to the furthest point in sight on a harmonic path."""
         walls, _ = self._seen_from(0j, 0, "wall")
         if not self.must_cross(origin, goal):
             hurdles, _ = self._seen_from(0j, 0, "hurdle")

@@ -1,4 +1,4 @@
-"""The human's settings."""
+"""These settings choose the human's goals, motion clips and pace."""
 
 from typing import Any
 
@@ -18,11 +18,11 @@ class HumanSettings(PartSettings):
     goals: tuple[tuple[Coordinate, Coordinate], ...] = Field(
         default=((3.0, 0.0),), max_length=10_000, frozen=True
     )
-    """Ahead and to the left of where he was born, to be reached in turn."""
+    """He visits these points in turn, in metres ahead and to the left of where he was born."""
     clips: dict[str, InputFile] = Field(default={}, frozen=True)
-    """BVH files, in place of PyBullet's clips."""
+    """These BVH files replace PyBullet's `walk` and `run` clips."""
     skeleton: dict[str, str] = Field(default={}, frozen=True)
-    """The joint of those files that each landmark is, where it cannot be found otherwise."""
+    """This names each landmark's joint in the BVH files, where it cannot be found otherwise."""
     pace: float = Field(
         default=1.0, ge=0.2, le=1.5, description="Pace: slow motion below 1, and fast above"
     )

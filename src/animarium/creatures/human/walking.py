@@ -1,4 +1,4 @@
-"""The human's tasks."""
+"""The human's tasks are to stand still and to travel to a goal."""
 
 import cmath
 import math
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 ARRIVED = 0.45
 MAX_TURN = {"walk": 0.4, "run": 0.08}
-"""Radians in a step."""
+"""Each gait can turn by this many radians in one step."""
 RUN_ROOM = 3.5
-"""Metres of clear, straight way below which he walks."""
+"""The human runs only with more than this many metres of clear, straight way ahead."""
 CAREFUL_PACE = 0.55
 FEET_LINKS = ("touch/l_ankle", "touch/r_ankle")
 
@@ -39,7 +39,7 @@ class Stand(Task["HumanController"]):
 
 @dataclass
 class Travel(Task["HumanController"]):
-    """Each step is chosen as its foot lifts, and each clip as the pelvis passes over a foot."""
+    """This task goes to a goal, choosing each step as its foot lifts and each clip in mid-stance."""
 
     x: float
     y: float

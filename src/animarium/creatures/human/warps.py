@@ -1,4 +1,4 @@
-"""The warps that take a walk under a bar or over a hurdle."""
+"""These warps bend a walk so that it passes under a bar or over a hurdle."""
 
 import math
 from functools import lru_cache
@@ -13,23 +13,23 @@ from animarium.creatures.human.gait import StepWarp
 from animarium.creatures.human.obstacle_map import Hindrance
 
 HEADROOM, FOOTROOM = 0.06, 0.08
-"""Metres."""
+"""The head clears a bar, and a foot clears a hurdle, by these many metres."""
 MAX_FACTOR = 1.4
 DUCK_FROM, DUCK_UNTIL, DUCK_EASING = 1.0, 0.25, 0.6
-"""Metres from the pelvis to the bar."""
+"""A duck lasts from and until these metres before and past a bar, and eases over the third."""
 TOE_ROOM = 0.18
-"""Metres that a foot keeps from a hurdle, to have room to rise and to land."""
+"""A foot keeps this many metres from a hurdle, to have room to rise and to land."""
 PLANNED_STEPS = 5
 
 DUCK = np.zeros(COLUMNS)
-"""The warp of factor 1."""
+"""These offsets are added to the pose for a duck of factor 1."""
 DUCK[[Z, PITCH, UPPER["torso_pitch"], UPPER["neck_pitch"]]] = -0.18, 0.4, 0.55, -0.15
 DUCK[[UPPER["l_shoulder_pitch"], UPPER["r_shoulder_pitch"]]] = -0.6
 
 
 @lru_cache(maxsize=256)
 def duck_factor(cycle: Cycle, build: Build, underside: float) -> float:
-    """The least that keeps the whole cycle below a bar, by his own model of his body."""
+    """Return the least duck factor that keeps the body's model below a bar for a whole cycle."""
 
     def excess(factor: float) -> float:
         tops = (
@@ -45,14 +45,15 @@ def duck_factor(cycle: Cycle, build: Build, underside: float) -> float:
 
 
 def duck(bar: Hindrance, factor: float) -> Curves:
-    """`bar` is measured from the pelvis."""
+    """Return the pose offsets that duck under `bar`, which is measured from the pelvis."""
     outside = max(bar.near - DUCK_FROM, -bar.far - DUCK_UNTIL)
     return factor * smoothstep(1 - outside / DUCK_EASING) * DUCK
 
 
 def step_near(hurdle: Hindrance, behind: float, natural: float, build: Build) -> StepWarp:
-    """For a foot that is `behind` the planted one, and would land `natural` ahead of it.
+    """Return the warp of a step that approaches or crosses a hurdle.
 
+    The foot is `behind` the planted one, and would land `natural` ahead of it.
     `hurdle` is measured from the planted foot. Steps are evened out, so that one ends before it.
     """
     before, after = hurdle.near - TOE_ROOM - build.toe, hurdle.far + TOE_ROOM - build.heel

@@ -1,4 +1,4 @@
-"""The paper's multilayer perceptron: tanh in the hidden layers, linear outputs, plain backprop."""
+"""The paper's multilayer perceptron has tanh hidden layers and linear outputs, and uses backprop."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ INITIAL_WEIGHT = 0.05
 class Perceptron(NamedTuple):
     sizes: NDArray[np.int64]
     weights: Floats
-    """By layer, receiving neuron and sending neuron. The sender after the last is the bias."""
+    """Weights are indexed by layer, receiver and sender. The sender after the last is the bias."""
     activations: Floats
     errors: Floats
 
@@ -52,7 +52,7 @@ def predict(net: Perceptron, inputs: Floats, outputs: Floats) -> None:
 def train(
     net: Perceptron, inputs: Floats, targets: Floats, order: NDArray[np.int64], rate: float
 ) -> None:
-    """One step of gradient descent on the squared error of each example in `order`."""
+    """Take one step of gradient descent on the squared error of each example in `order`."""
     for example in order:
         _forward(net, inputs[example])
         for index in range(net.sizes[-1]):

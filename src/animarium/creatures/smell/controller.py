@@ -1,4 +1,4 @@
-"""A smell creature's cognition: predict, feel, choose a target, and take a step."""
+"""A smell creature predicts what each odour means, chooses a target, and takes a step."""
 
 import math
 from collections.abc import Mapping
@@ -17,11 +17,11 @@ from animarium.creatures.smell.settings import DRIVES, DriveSettings, NoseSettin
 
 MOTIVES = (*DRIVES, "curiosity")
 AVOIDANCE_STEP = math.radians(2)
-"""Per tick."""
+"""A creature turns away from what it avoids by this angle per tick."""
 STEERING = 3.0
-"""rad/s per radian off course."""
+"""A creature steers at this many rad/s per radian off course."""
 CLOSE = 0.3
-"""Metres from a stand-in at which the real source becomes the target."""
+"""Within this many metres of an equivalent source, the nearest real source becomes the target."""
 STILL, EAT = "still", "eat"
 BEHAVIOURS = (STILL, EAT, *(f"{verb}_{motive}" for motive in MOTIVES for verb in ("seek", "avoid")))
 _ACTIONS = {
@@ -102,7 +102,7 @@ class SmellController(Stage[SmellSettings]):
         return {"cmd_vel": command, "actions": _ACTIONS[self._behaviour, eating]}
 
     def _seek(self, motive: str, sensation: Any) -> tuple[Velocity, bool]:
-        """The command, and whether to try eating the target."""
+        """Return the command that approaches the target, and whether to try eating it."""
         distance, bearing = self._target = sensations.equivalent_source(sensation)
         if distance < CLOSE:
             distance, bearing = self._target = sensation[sensations.REAL_DISTANCE :].tolist()
@@ -114,7 +114,7 @@ class SmellController(Stage[SmellSettings]):
         return Velocity(settings.speed * max(math.cos(bearing), 0.0), turn), False
 
     def _avoid(self, motive: str, sensation: Any) -> Velocity:
-        """Turn two degrees a tick. That is too slow to miss what is ahead, so it waits to drive."""
+        """Turn away two degrees a tick. That is too slow to dodge, so drive only once facing away."""
         _, bearing = self._target = sensations.equivalent_source(sensation)
         self._behaviour = f"avoid_{motive}"
         away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)

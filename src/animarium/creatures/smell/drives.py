@@ -1,4 +1,4 @@
-"""The four drives, each 1 when satisfied. They need no world."""
+"""A smell creature has four drives, each 1 when satisfied. They are computed without a world."""
 
 import math
 
@@ -8,7 +8,7 @@ SECONDS_TO_SETTLE = {"grouping": 1.0, "spacing": 0.2, "fear": 0.5}
 
 
 def _ramp(distance: float, start: float, end: float) -> float:
-    """0 up to `start`, and 1 from `end` on."""
+    """Return 0 up to `start`, rising linearly to 1 from `end` on."""
     return min(max((distance - start) / max(end - start, 1e-9), 0.0), 1.0)
 
 
@@ -22,7 +22,7 @@ class Drives:
         return min(self._settings.intake * seconds, room)
 
     def pass_time(self, seconds: float, own: float, other: float, eaten: float) -> None:
-        """`own` and `other` are metres to the nearest creature of each kind that is smelt."""
+        """Update the drives. `own` and `other` are metres to the nearest smelt kin and stranger."""
         settings, levels = self._settings, self.levels
         levels["energy"] = min(max(levels["energy"] + eaten - settings.upkeep * seconds, 0.0), 1.0)
         goals = {

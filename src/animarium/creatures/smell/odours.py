@@ -1,4 +1,4 @@
-"""Odours: a colour on the R-G-B-R gradient, optionally followed by a signature of its kind."""
+"""An odour is a colour on the R-G-B-R gradient, optionally followed by a signature of its kind."""
 
 from functools import lru_cache
 
@@ -12,10 +12,10 @@ Floats = NDArray[np.float64]
 
 THIRD = GRADIENT_STEPS // 3
 INDIVIDUALITY = 0.1
-"""Standard deviation of each value of a signature within its kind."""
+"""Each value of a signature varies within its kind by this standard deviation."""
 
 FOOD, OWN_KIND, OTHER_KIND = (1, 0, 0, 0), (0, 1, -1, 0), (0, 0, -1, -1)
-"""What experiencing each does to energy, grouping, spacing and fear."""
+"""Experiencing each kind of source has this effect on energy, grouping, spacing and fear."""
 
 
 def colour(step: int) -> tuple[float, float, float]:
@@ -26,7 +26,7 @@ def colour(step: int) -> tuple[float, float, float]:
 
 
 def cluster(nose: NoseSettings, kind: str) -> range:
-    """The steps of the gradient that a kind covers."""
+    """Return the steps of the colour gradient that a kind covers."""
     smell = nose.known[kind]
     return range(first := smell.colour - smell.width // 2, first + smell.width)
 
@@ -39,21 +39,21 @@ def _signature(kind: str, length: int) -> Floats:
 def odour(
     nose: NoseSettings, kind: str, random: np.random.Generator, step: int | None = None
 ) -> Floats:
-    """One individual's, at a random step of its cluster unless one is given."""
+    """Return one individual's odour, at a random step of its kind's cluster unless one is given."""
     steps, extra = cluster(nose, kind), nose.length - 3
     chosen = steps[random.integers(len(steps))] if step is None else step
     return np.concatenate([colour(chosen), random.normal(_signature(kind, extra), INDIVIDUALITY)])
 
 
 def variation(nose: NoseSettings, kind: str, species: str) -> tuple[int, ...]:
-    """What a source of this kind does to a creature of this species."""
+    """Return the effect of a source of this kind on each drive of a creature of this species."""
     return FOOD if nose.known[kind].edible else OWN_KIND if kind == species else OTHER_KIND
 
 
 def examples(
     nose: NoseSettings, species: str, stride: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Odours at every `stride` steps of each cluster, and their variations."""
+    """Return odours at every `stride` steps of each cluster, and their effects on the drives."""
     pairs = [
         (odour(nose, kind, random, step), variation(nose, kind, species))
         for kind in nose.known

@@ -1,4 +1,4 @@
-"""The nose and the drives on a physical robot, which smells the colours that its camera sees."""
+"""These sensors give a nose and drives to a physical robot, which smells its camera's colours."""
 
 import math
 
@@ -20,7 +20,7 @@ from animarium.robot.onboard import Onboard, Sighting
 
 
 def _odour(nose: NoseSettings, seen: Sighting) -> Floats:
-    """The gradient is the circle of hues."""
+    """Return the odour of a sighting, taking the circle of hues as the colour gradient."""
     step = round(seen.hue_degrees / 360 * GRADIENT_STEPS)
     return odour(nose, seen.kind, stream(seen.number, "odour"), step)
 
@@ -32,7 +32,7 @@ class OnboardNose(Onboard[NoseSettings]):
         return {kind: 360 * s.colour / GRADIENT_STEPS for kind, s in self.settings.known.items()}
 
     def smelt(self) -> list[Sighting]:
-        """Strongest first."""
+        """Return the sightings that the nose can smell, with the strongest first."""
         nose, known = self.settings, self.settings.known
         within = [
             seen

@@ -1,4 +1,4 @@
-"""Three ways to tell from an odour what its source would do to the drives."""
+"""Three predictors tell from an odour what its source would do to the drives."""
 
 import numpy as np
 
@@ -9,16 +9,16 @@ from animarium.creatures.smell.settings import DRIVES, NoseSettings, SmellSettin
 
 MAX_EXEMPLARS = 256
 PRETRAINING_STRIDE = 4
-"""Gives the paper's 96 colours."""
+"""Pretraining samples the gradient at this stride, which gives the paper's 96 colours."""
 
 
 class Predictor:
     def predict(self, settings: SmellSettings, odours: Floats) -> Floats:
-        """Per odour: the variation of each drive, then 1 if the odour is unknown."""
+        """Return a row per odour: the variation of each drive, then 1 if the odour is unknown."""
         raise NotImplementedError
 
     def learn(self, settings: SmellSettings, odour: Floats, variation: Floats) -> None:
-        """Take in one experience."""
+        """Learn from one experience of an odour and the variation of the drives that it caused."""
 
     def save(self) -> State:
         return {}
@@ -28,14 +28,14 @@ class Predictor:
 
 
 def _squared_distances(odours: Floats, known: Floats) -> Floats:
-    """The mean over an odour's values, so that one threshold suits any length."""
+    """Return squared distances averaged over an odour's values, so one threshold suits any length."""
     differences = odours[:, None] - known
     distances: Floats = (differences * differences).mean(axis=2)
     return distances
 
 
 class Foreteller(Predictor):
-    """Born knowing which colours mean what. Like the others, it is given only the odour."""
+    """This predictor is born knowing what each colour means, but is still given only the odour."""
 
     def __init__(self, nose: NoseSettings, species: str) -> None:
         colours, variations = examples(nose.changed(length=3), species, 1, np.random.default_rng(0))
@@ -50,7 +50,7 @@ class Foreteller(Predictor):
 
 
 class Network(Predictor):
-    """The paper's: a step of backpropagation per experience, and small predictions rounded off."""
+    """The paper's predictor takes a backprop step per experience, and zeroes small predictions."""
 
     def __init__(
         self, settings: SmellSettings, nose: NoseSettings, species: str, random: np.random.Generator
@@ -85,7 +85,7 @@ class Network(Predictor):
 
 
 class Exemplars(Predictor):
-    """Remembers each odour that it has experienced, and expects what the most similar one did.
+    """This predictor remembers each odour experienced, and expects what the most similar one did.
 
     One experience is enough, a zero stays exactly zero, and a long meal overwrites nothing. Those
     are the three things that keep the paper's network from learning during life.

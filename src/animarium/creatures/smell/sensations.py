@@ -1,4 +1,4 @@
-"""From smells to one target: sectors, sensations and their stand-in sources."""
+"""Smells are summed into sensations by sector, and one's equivalent source becomes the target."""
 
 import math
 
@@ -6,16 +6,16 @@ from animarium.core.compiled import compiled
 from animarium.creatures.smell.odours import Floats
 
 DISTANCE, BEARING, INTENSITY, ODOUR = range(4)
-"""The columns of a smell."""
+"""These are the columns of the row that describes a smell."""
 NEAREST = 0.05
 APPETITIVE, AVERSIVE = range(2)
 WEIGHT, AHEAD, LEFT, STRENGTH, REAL_DISTANCE, REAL_BEARING = range(6)
-"""What a sensation sums over its sources, and where the nearest of them is."""
+"""A sensation holds four sums over its sources, then the distance and bearing of the nearest."""
 
 
 @compiled
 def feel(smells: Floats, variations: Floats, sensations: Floats) -> None:
-    """Fill `sensations`, which is indexed by sector, drive and behaviour."""
+    """Sum the smells into `sensations`, which is indexed by sector, drive and behaviour."""
     sensations[:] = 0
     sectors = len(sensations)
     for row, smell in enumerate(smells):
@@ -35,14 +35,14 @@ def feel(smells: Floats, variations: Floats, sensations: Floats) -> None:
 
 @compiled
 def equivalent_source(sensation: Floats) -> tuple[float, float]:
-    """The distance and bearing of the source that stands for a sensation."""
+    """Return the distance and bearing of the single source that is equivalent to a sensation."""
     distance = math.hypot(sensation[AHEAD], sensation[LEFT]) / sensation[WEIGHT]
     return max(distance, NEAREST), math.atan2(sensation[LEFT], sensation[AHEAD])
 
 
 @compiled
 def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
-    """The most intense sector, and the drive and behaviour that add most to it; -1 if none does."""
+    """Return the most intense sector, and the drive and behaviour that add most to it, or all -1."""
     chosen, chosen_total = (-1, -1, -1), 0.0
     for sector in range(len(sensations)):
         total, largest, leading = 0.0, 0.0, (-1, -1, -1)

@@ -1,4 +1,4 @@
-"""A smell creature as a scenario describes it."""
+"""These settings describe a smell creature's nose, drives and controller in a scenario."""
 
 from functools import lru_cache
 from typing import Annotated, Any, Literal
@@ -22,27 +22,27 @@ def nose_names(capacity: int, length: int) -> tuple[str, ...]:
 
 
 def drive_names(length: int) -> tuple[str, ...]:
-    """The drives, and then the latest experience: what an odour of this length did to them."""
+    """Return the names of the drives, then of the latest experience's variations and odour."""
     variations = (f"variation/{name}" for name in DRIVES)
     return (*DRIVES, *variations, *(f"odour/{index}" for index in range(length)))
 
 
 class Smell(Settings):
     colour: int = Field(ge=0, lt=GRADIENT_STEPS)
-    """The middle of its cluster on the gradient: 0 is red, 128 green and 256 blue."""
+    """The kind's cluster is centred on this step of the gradient: 0 is red, 128 green, 256 blue."""
     width: int = Field(default=128, ge=1, le=GRADIENT_STEPS)
     intensity: float = Field(default=1.0, gt=0, le=1000)
     range: Length = 5.5
     edible: bool = False
-    """An item that is food. Any other name is a species."""
+    """If true, the name is a kind of item that is food. Otherwise it is a species."""
 
 
 class NoseSettings(PartSettings):
     range: Length = Field(default=1.5, description="How far it smells, in metres")
     length: int = Field(default=3, ge=3, le=256)
-    """Of an odour. The first three values are its colour."""
+    """An odour has this many values, of which the first three are its colour."""
     capacity: int = Field(default=24, ge=1, le=128)
-    """It reports this many smells, the strongest."""
+    """The nose reports at most this many smells, keeping the strongest."""
     smells: dict[Name, Smell | None] = Field(max_length=64)
 
     @model_validator(mode="before")
@@ -65,20 +65,20 @@ class NoseSettings(PartSettings):
 class DriveSettings(PartSettings):
     species: Name = "ruby"
     energy: Fraction = 0.7
-    """At birth."""
+    """The creature has this much energy at birth."""
     upkeep: Fraction = 0.0025
     intake: Fraction = 0.1
-    """Energy per second. A unit of food's magnitude is a unit of energy."""
+    """`upkeep` and `intake` are energy per second. A unit of food's magnitude is one of energy."""
     reach: Length = 0.2
-    """Between centres: food within it can be eaten."""
+    """Food can be eaten within this many metres, measured between centres."""
     encounter: Length = 0.45
-    """Between centres: a creature within it is experienced."""
+    """Another creature is experienced within this many metres, measured between centres."""
     company: Length = 0.5
     lonely_at: Length = 1.0
-    """Grouping is satisfied with one of its kind within the first, and empty beyond the second."""
+    """Grouping is satisfied with kin within `company` metres, and empty beyond `lonely_at`."""
     personal_space: Length = 0.3
     safe_at: Length = 7.0
-    """The distances at which spacing and fear are satisfied."""
+    """Spacing is satisfied beyond `personal_space` metres, and fear beyond `safe_at`."""
 
 
 class SmellSettings(PartSettings):
@@ -86,9 +86,9 @@ class SmellSettings(PartSettings):
         default="foreteller", frozen=True
     )
     hidden: tuple[Layer, ...] = Field(default=(3,), max_length=8)
-    """The backpropagation network's hidden layers."""
+    """These are the sizes of the backpropagation network's hidden layers."""
     pretraining: int = Field(default=0, ge=0, le=100_000, frozen=True)
-    """Its epochs on 96 smells before birth."""
+    """The backpropagation network trains on 96 smells for this many epochs before birth."""
     learning_rate: Fraction = Field(
         default=0.02, description="How fast the backpropagation network learns"
     )

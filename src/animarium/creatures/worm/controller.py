@@ -1,4 +1,4 @@
-"""The worm's task control: whose turn it is to step, and where to."""
+"""The worm's controller decides which effector steps next, and where to."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,12 +21,12 @@ from animarium.creatures.worm.settings import WormSettings
 
 SERVO_RATE = 240
 GIVE_UP = 4
-"""Rounds of its effectors in which it gets no further."""
+"""The worm gives up after this many rounds of its effectors' steps without progress."""
 SAME_LANE = 0.03
 
 
 class WormController(TaskController[WormSettings]):
-    """Its world is where its root link was born, and it follows itself there from grip to grip."""
+    """This controller tracks the worm from grip to grip, relative to its root link at birth."""
 
     Settings = WormSettings
     views = ("gait",)
@@ -65,7 +65,7 @@ class WormController(TaskController[WormSettings]):
             link: anatomy.robot.transforms_link_to_root[link][1, 3] for link in settings.effectors
         }
         self._lanes = {link: Ground() for link in sideways}
-        """The ground in each effector's own line, which on a side slope is not the highest."""
+        """Each effector maps the ground in its own line, which on a side slope is not the highest."""
         self._in_line = {
             f"outline/{link}_eye": [
                 other for other in sideways if abs(sideways[other] - y) < SAME_LANE
@@ -74,7 +74,7 @@ class WormController(TaskController[WormSettings]):
         }
         self.stance = Stance(anatomy.robot, anatomy.robot.root, np.eye(4))
         self.base = np.eye(4)
-        """From the root link of the URDF to the world."""
+        """This is the transform from the URDF's root link to the world."""
         self._setbacks, self._furthest, self.peered = 0, 0.0, False
         self._turn, self._verdict = -1, ""
 
@@ -150,7 +150,7 @@ class WormController(TaskController[WormSettings]):
         )
 
     def fields(self) -> list[Line]:
-        """The ground as it has seen it."""
+        """Return a line that shows viewers the ground as the worm has seen it."""
         known = self.ground.outline(self.base[0, 3] - 1, self.base[0, 3] + 1)[::4]
         points = (
             np.column_stack([known.real, 0 * known.real, known.imag + CELL / 2]) - self.base[:3, 3]

@@ -1,4 +1,4 @@
-"""The ground as the worm has seen and felt it: a height for each centimetre along its way."""
+"""The worm maps the ground that it has sensed as a height for each centimetre along its way."""
 
 import math
 
@@ -10,13 +10,13 @@ from animarium.core.state import State
 
 CELL = 0.01
 FOOTING = 0.02
-"""Metres to either side of a foothold that must be known."""
+"""The ground must be known for this many metres to either side of a foothold."""
 MAX_UNEVENNESS = 0.034
-"""Metres of height across a foothold, which is a slope of 40°."""
+"""The height across a foothold may vary by this many metres, which is a slope of 40°."""
 
 
 class Ground:
-    """Points are x + iz, from where the worm was born."""
+    """This is a height profile of the ground. Points are x + iz, from where the worm was born."""
 
     def __init__(self) -> None:
         self.heights: dict[int, float] = {}
@@ -28,7 +28,7 @@ class Ground:
             self.heights[cell] = max(float(z), self.heights.get(cell, -math.inf))
 
     def between(self, low: float, high: float) -> Floats:
-        """NaN where it is unknown."""
+        """Return the heights from x = `low` to `high`, with NaN where they are unknown."""
         cells = range(round(low / CELL), round(high / CELL) + 1)
         return np.array([self.heights.get(cell, math.nan) for cell in cells])
 
@@ -40,7 +40,7 @@ class Ground:
         return float(heights[len(heights) // 2]) if np.ptp(heights) < MAX_UNEVENNESS else None
 
     def outline(self, low: float, high: float) -> NDArray[np.complex128]:
-        """Points along it, up its faces too. A gap in it is bridged."""
+        """Return points along the ground and up its vertical faces, bridging any gaps."""
         known = self.between(low, high)
         x = (round(low / CELL) + np.arange(len(known))) * CELL
         points = (x + 1j * known)[~np.isnan(known)]

@@ -1,4 +1,4 @@
-"""Splitting the goal into steps, and a step into a curve for each joint."""
+"""The planner splits the way to the goal into steps, and a step into a curve for each joint."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,29 +13,29 @@ from animarium.creatures.worm.settings import WormSettings
 from animarium.robot.description import Transform
 
 KNOT_SPACING = 0.02
-"""Metres of the effector's way between postures."""
+"""Postures are solved at most this many metres apart along the effector's path."""
 MAX_KNOT_CHANGE = 0.8
-"""Radians. More would be a flip into another kind of posture."""
+"""A joint may move this many radians between postures. More would flip to another kind of posture."""
 MAX_STRETCH = 0.75
-"""Of the length of body between two effectors."""
+"""Two effectors may be apart by at most this share of the length of body between them."""
 PRESS = 0.02
-"""Metres that a foot feels on, below where the ground should be."""
+"""A landing foot probes this many metres below where the ground should be."""
 SHORTEST_STEP = 0.015
 ABREAST = 0.03
 LEAD = 0.6
-"""Of a step, by which an effector may get ahead of one that was born abreast of it."""
+"""An effector may get this share of a step ahead of one that was born abreast of it."""
 
 
 class Swing(NamedTuple):
     postures: Floats
-    """At even steps of the effector's way."""
+    """These are the joint angles at even intervals along the effector's path."""
     length: float
     landing: float
-    """The phase from which the effector is coming down."""
+    """The effector is coming down from this phase of the swing on."""
 
 
 class StepPlanner:
-    """For one effector, while the others stay where they are. Points are x + iz."""
+    """This planner moves one effector while the others stay where they are. Points are x + iz."""
 
     def __init__(
         self, settings: WormSettings, stance: Stance, angles: Floats, ground: Ground, effector: str
@@ -78,7 +78,7 @@ class StepPlanner:
         }
 
     def _has_room(self, point: complex) -> bool:
-        """Effectors keep the order that they were born in, and those born abreast keep close."""
+        """Return whether a point keeps the effectors in birth order, in reach and in line."""
         settings = self._settings
         for link, length in self._lengths.items():
             other, born_ahead = self._points[link], self._born[link] - self._born[self._effector]
@@ -94,14 +94,14 @@ class StepPlanner:
         return True
 
     def _places(self) -> Iterator[float]:
-        """Within a step, the furthest first. An effector in the air may also come straight down."""
+        """Yield each x within a step, furthest first. An effector in the air may also go back."""
         below = self._ground.highest(self._here.real, self._here.real)
         in_air = -math.inf < below < self._here.imag - self._radius - self._settings.lift
         shortest = -self._settings.step if in_air else SHORTEST_STEP
         yield from (self._here.real + np.arange(self._settings.step, shortest, -CELL)).tolist()
 
     def step(self, lane: Ground) -> Swing | None:
-        """To the furthest foothold that it has seen and can get to."""
+        """Return a swing to the furthest foothold that has been seen and can be reached."""
         for x in self._places():
             seen = lane if lane.highest(x, x) > -math.inf else self._ground
             if (height := seen.foothold(x)) is not None:
@@ -111,13 +111,13 @@ class StepPlanner:
         return None
 
     def step_blindly(self) -> Swing | None:
-        """As if the ground went on at the height of the foremost effector."""
+        """Return a swing that assumes the ground goes on at the foremost effector's height."""
         level = max(self._points.values(), key=lambda point: point.real).imag
         feet = (complex(x, level) for x in self._places())
         return next(filter(None, map(self._swing_to, filter(self._has_room, feet))), None)
 
     def peer(self) -> Swing | None:
-        """Up above whatever is ahead, and forward, to see more of it."""
+        """Return a swing up above whatever is ahead, and forward, to see more of it."""
         here, settings = self._here, self._settings
         top = (
             max(self._ground.highest(here.real, here.real + settings.step), here.imag)

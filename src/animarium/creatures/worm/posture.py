@@ -1,4 +1,4 @@
-"""Postures that put the effectors where they are wanted, close the loops and clear the ground."""
+"""The solver finds postures that place the effectors, close the body's loops and clear the ground."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -14,19 +14,19 @@ from animarium.robot.description import Robot, Transform
 
 ITERATIONS = 25
 MAX_CHANGE = 0.25
-"""Radians in one iteration."""
+"""A joint moves by at most this many radians in one iteration."""
 TOLERANCE = 0.003
-"""Metres."""
+"""A target is met when the error is below this many metres."""
 TURN_WEIGHT, CLEARANCE_WEIGHT, LIMIT_WEIGHT, COMFORT_WEIGHT, DAMPING = 0.03, 0.4, 0.3, 0.003, 0.01
-"""Against a metre of an effector's position."""
+"""These weight the solver's other terms, relative to a metre of error in an effector's position."""
 LIMIT_MARGIN = 0.1
 ANKLE = 0.06
-"""Metres from an effector within which its foothold, and not the outline, keeps the spine clear."""
+"""Within this many metres of an effector its foothold, not the outline, keeps the spine clear."""
 ALONG_SEGMENT = np.linspace(0, 1, 5)[:, None, None]
 
 
 class Stance(NamedTuple):
-    """The tree re-rooted at an effector that grips."""
+    """A stance is the body's kinematic tree, re-rooted at an effector that grips."""
 
     robot: Robot
     root: str
@@ -40,11 +40,11 @@ class Stance(NamedTuple):
         }
 
     def rerooted(self, angles: Floats, root: str) -> "Stance":
-        """The same body in the same place, described from another link."""
+        """Return the stance of the same body in the same place, rooted at another link."""
         return Stance(self.robot, root, self.poses(angles, [root])[root])
 
     def length_to(self, link: str) -> float:
-        """Along the body."""
+        """Return the distance along the body from the root to a link."""
         chain = chain_of(self.robot, self.root)
         joints, body, length = self.robot.moving_joints, chain.body_of(link), 0.0
         places = [self.robot.transforms_link_to_root[joint.child][:3, 3] for joint in joints]
@@ -54,7 +54,7 @@ class Stance(NamedTuple):
 
 
 class PostureSolver:
-    """Gauss-Newton, with a weak pull towards the posture of birth."""
+    """This solver finds postures by Gauss-Newton, with a weak pull towards the posture at birth."""
 
     def __init__(
         self, stance: Stance, feet: Sequence[str], ground: NDArray[np.complex128], clearance: float
@@ -80,7 +80,7 @@ class PostureSolver:
         self._slack = max(self._slack, float(lacking) + TOLERANCE)
 
     def solve(self, angles: Floats, targets: Mapping[str, Transform]) -> Floats | None:
-        """One near `angles`, or None if none meets the targets and clears the ground."""
+        """Return a posture near `angles` that meets the targets and clears the ground, or None."""
         unit = np.eye(len(angles))
         for _ in range(ITERATIONS):
             frames = self._chain.pose(angles)
@@ -105,7 +105,7 @@ class PostureSolver:
     def _exact(
         self, frames: Floats, targets: Mapping[str, Transform]
     ) -> list[tuple[Floats, Floats]]:
-        """Jacobians and errors, in the root's frame."""
+        """Return the Jacobians and errors of the targets and the loops, in the root's frame."""
         chain, terms = self._chain, []
         to_root = np.linalg.inv(self._stance.transform_root_to_world)
         weights = np.repeat([1, TURN_WEIGHT], 3)
@@ -122,7 +122,7 @@ class PostureSolver:
         return terms
 
     def _clear(self, frames: Floats) -> tuple[Floats, Floats]:
-        """How to move away, and how far, each point of the spine that is too near the ground."""
+        """Return the clearance Jacobians and shortfalls of spine points too near the ground."""
         chain, ground, to_world = self._chain, self._ground, self._stance.transform_root_to_world
         if not len(ground):
             return np.zeros((0, len(self._links))), np.zeros(0)
@@ -143,5 +143,5 @@ class PostureSolver:
 
 
 def _along(ends: NDArray[np.complex128]) -> NDArray[np.complex128]:
-    """From values at each segment's two ends, those at points along it."""
+    """Interpolate from the values at each segment's two ends to points along it."""
     return np.asarray(ends[0] + ALONG_SEGMENT * (ends[1] - ends[0]))

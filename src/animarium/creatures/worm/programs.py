@@ -1,4 +1,4 @@
-"""Motor programs. Each is an oscillator that drives one local motor program for every joint."""
+"""Each of the worm's motor programs is an oscillator that drives a local program for every joint."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -15,17 +15,17 @@ if TYPE_CHECKING:
     from animarium.creatures.worm.controller import WormController
 
 EASING = 0.05
-"""Metres over which an effector gathers speed, and loses it."""
+"""An effector gathers speed, and loses it, over this many metres."""
 SLOWEST = 0.2
 LAG_RADIANS = 0.15
-"""An oscillator runs at half speed while a joint is this far behind."""
+"""An oscillator runs at half speed while a joint lags by this many radians."""
 CLEAR_OF_GROUND = 0.03
-"""Metres into a swing, from which a touch is a bump."""
+"""A touch counts as a bump once the effector is this many metres into its swing."""
 
 
 @dataclass
 class Hold(Task["WormController"]):
-    """Grip with every effector."""
+    """This task grips with every effector."""
 
     behaviour = "hold"
 
@@ -41,7 +41,7 @@ class Rest(Hold):
 
 @dataclass
 class MotorProgram(Task["WormController"]):
-    """Column j of `postures` is joint j's local program: its angle over the phase, from 0 to 1."""
+    """This task plays `postures`, whose column j is joint j's angle over the phase from 0 to 1."""
 
     effector: str
     postures: Floats
@@ -52,7 +52,7 @@ class MotorProgram(Task["WormController"]):
     def oscillate(
         self, agent: "WormController", state: PerceptualState, direction: int = 1
     ) -> None:
-        """The frequency follows the length of the way, and falls while a joint lags."""
+        """Advance the phase, more slowly on a longer path and while a joint lags."""
         programs = CubicSpline(np.linspace(0, 1, len(self.postures)), self.postures)
         angles, period = programs(self.phase), 1 / agent.settings.rate
         lag = np.abs(angles - agent.angles(state)).max()
@@ -64,7 +64,7 @@ class MotorProgram(Task["WormController"]):
         agent.move(agent.joints, angles, (programs(self.phase) - angles) / period)
 
     def lands(self, agent: "WormController", state: PerceptualState) -> bool:
-        """A grip ends the cycle, whatever its phase."""
+        """Try to grip, and return whether it holds, which ends the cycle at any phase."""
         agent.actions[f"grip/{self.effector}"] = 1
         if gripped := bool(state.feature(f"grip/{self.effector}").any()):
             agent.move(agent.joints, agent.angles(state))
@@ -99,7 +99,7 @@ class Step(MotorProgram):
 
 @dataclass
 class Peer(MotorProgram):
-    """The paper's full extension."""
+    """This task lifts an effector to look ahead, which is the paper's full extension."""
 
     behaviour = "extend"
     patience = 20.0
@@ -117,7 +117,7 @@ class Peer(MotorProgram):
 
 @dataclass
 class Withdraw(MotorProgram):
-    """Run a program backwards."""
+    """This task runs a motor program backwards."""
 
     behaviour = "withdraw"
     patience = 20.0

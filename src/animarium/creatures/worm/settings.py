@@ -1,4 +1,4 @@
-"""The worm's settings. The lengths suit segments of 0.1 m."""
+"""These are the worm's settings. Their default lengths suit segments of 0.1 m."""
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from animarium.core.stage import PartSettings
 class WormSettings(PartSettings):
     rate: int = Field(default=30, ge=10, le=10_000, frozen=True)
     effectors: tuple[Name, ...] = Field(default=("head", "tail"), min_length=2, frozen=True)
-    """Links that are spheres, in the order in which they step."""
+    """The effectors are spherical links, listed in the order in which they step."""
     goal: Length = Field(default=1.5, description="Metres to go from where it was born")
     step: float = Field(default=0.25, ge=0.03, le=10, description="Longest step, in metres")
     lift: Length = Field(default=0.04, description="Metres by which a step clears the ground")

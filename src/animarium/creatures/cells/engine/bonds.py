@@ -1,4 +1,4 @@
-"""Bonds: springs that are also muscles, nerves and channels for energy."""
+"""Bonds between cells are springs that also act as muscles, nerves and channels for energy."""
 
 import math
 
@@ -24,19 +24,19 @@ from animarium.creatures.cells.book import MAX_BONDS
 
 STIFFNESS = 500.0
 REACH, LONGEST = 1.95, 1.10
-"""Times the sum of the two radii: within which cells connect, and a bond's greatest length."""
+"""Cells connect within REACH, and a bond rests at up to LONGEST, times the sum of their radii."""
 BREAKING = 2.0
-"""Times its natural length."""
+"""A bond breaks when it is stretched to this many times its natural length."""
 MUSCLE_STEP = 0.002
-"""Metres that each end changes a bond's natural length in a step."""
+"""Each end of a bond can change its natural length by this many metres in a step."""
 TRANSPORT_SHARE = 0.03
-"""Of its energy, that a cell sends down a bond in a step at full output."""
+"""At full output, a cell sends this share of its energy down a bond in each step."""
 MAX_COUPLING = 4.0
 
 
 @compiled
 def separation(place: Singles, cell: int, other: int) -> tuple[float, float, float, float]:
-    """The offset to the other, and its length, which is never zero."""
+    """Return the x, y and z offset to the other cell, and the distance, which is never zero."""
     dx, dy, dz = (
         place[other, X] - place[cell, X],
         place[other, Y] - place[cell, Y],
@@ -47,7 +47,7 @@ def separation(place: Singles, cell: int, other: int) -> tuple[float, float, flo
 
 @compiled
 def pull(forces: Singles, cell: int, other: int, x: float, y: float, z: float) -> None:
-    """This force on the cell, and its opposite on the other."""
+    """Add a force to one cell, and the opposite force to the other."""
     forces[cell, X] += x
     forces[cell, Y] += y
     forces[cell, Z] += z
@@ -58,7 +58,7 @@ def pull(forces: Singles, cell: int, other: int, x: float, y: float, z: float) -
 
 @compiled
 def socket_of(cells: Cells, cell: int, other: int) -> int:
-    """Which of a cell's bonds leads to the other, or with FREE the first that is unused."""
+    """Return the index of a cell's bond to `other`, or of its first unused one if `other` is FREE."""
     for socket in range(MAX_BONDS):
         if cells.partners[cell, socket] == other:
             return socket
@@ -67,7 +67,7 @@ def socket_of(cells: Cells, cell: int, other: int) -> int:
 
 @compiled
 def bind(cells: Cells, first: int, second: int) -> None:
-    """Both must have a socket free."""
+    """Join two cells with a bond. Both must have a socket free."""
     length = min(
         separation(cells.place, first, second)[3],
         cells.place[first, RADIUS] + cells.place[second, RADIUS],
@@ -95,7 +95,7 @@ def unbind(cells: Cells, cell: int, socket: int) -> None:
 
 @compiled
 def _send(cells: Cells, params: Parameters, cell: int, socket: int, other: int, its: int) -> float:
-    """One direction of a bond. Returns the change of length that this end asks for."""
+    """Send a cell's outputs along a bond, and return the change of length that it asks for."""
     outputs, inputs = cells.outputs[cell], cells.inputs[other]
     signal, muscle, flow = (
         outputs[SIGNAL + socket],

@@ -1,4 +1,4 @@
-"""Carrying out a Book's four actions."""
+"""Cells develop by carrying out their Books' actions: expand, connect, disconnect and transition."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,14 +46,14 @@ from animarium.creatures.cells.engine.metabolism import birth_cost
 
 READING_PERIOD = 10
 PATIENCE = 10
-"""Readings for which a cell waits to be disconnected. For a connection it waits for ever."""
+"""A cell waits this many readings to be disconnected. For a connection it waits for ever."""
 ZERO_WEIGHT = 2048
 MASS_STEP, RADIUS_STEP = 1 / 32, 0.002
 LEAST_MASS, LEAST_RADIUS = 0.5, MAX_RADIUS - 63 * RADIUS_STEP
 RESERVE = 2.0
-"""Times the energy of death, that a parent keeps."""
+"""After a birth, a parent must have this many times the energy at which cells die."""
 BUDDING_DISTANCE = 1.02
-"""Times the two radii."""
+"""A new cell appears at this many times the sum of the two radii from its parent."""
 
 
 @compiled
@@ -78,7 +78,7 @@ def read_weights(book: Text, record: int, weights: NDArray[np.int16]) -> None:
 
 @compiled
 def free_slot(cells: Cells) -> int:
-    """The slot that the next cell will take, or FREE if there is none."""
+    """Return the slot that the next cell will take, or FREE if there is none."""
     if cells.counts[SPARE]:
         return int(cells.spare[cells.counts[SPARE] - 1])
     return int(cells.counts[TOP]) if cells.counts[TOP] < len(cells.alive) else FREE
@@ -86,7 +86,7 @@ def free_slot(cells: Cells) -> int:
 
 @compiled
 def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) -> int:
-    """A cell in the free slot, with no bond, place, energy, Book or pedigree yet."""
+    """Create a cell and return its slot. It has no bond, place, energy, Book or pedigree yet."""
     cell = free_slot(cells)
     cells.counts[SPARE if cells.counts[SPARE] else TOP] += -1 if cells.counts[SPARE] else 1
     cells.counts[LIVING] += 1
@@ -129,7 +129,7 @@ def _inherit(
 
 @compiled
 def _expand(cells: Cells, params: Parameters, cell: int, book: Text, record: int) -> bool:
-    """False while it lacks the energy, a socket or a slot."""
+    """Bud a new cell, or return False if the energy, a free socket or a free slot is lacking."""
     child = free_slot(cells)
     if child == FREE or cells.degree[cell] == MAX_BONDS:
         return False
@@ -153,7 +153,7 @@ def _expand(cells: Cells, params: Parameters, cell: int, book: Text, record: int
 
 @compiled
 def _connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
-    """To the nearest cell in reach that is waiting too."""
+    """Bond a cell to the nearest cell in reach that is also waiting to connect."""
     place, chosen, nearest = cells.place[cell], FREE, np.inf
     span = REACH * (place[RADIUS] + MAX_RADIUS)
     for row in range(
@@ -209,7 +209,7 @@ def _read(cells: Cells, params: Parameters, cell: int) -> None:
 
 @compiled
 def develop(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """A tenth of the cells take their turn at each step. One that is waiting does not read on."""
+    """Let a tenth of the cells act on their Books. A cell that is waiting does not read on."""
     for cell in range(cells.counts[STEPS] % READING_PERIOD, cells.counts[TOP], READING_PERIOD):
         if not cells.alive[cell]:
             continue

@@ -1,4 +1,4 @@
-"""Cells sorted into square bins, row after row, so that neighbours are found in order of memory."""
+"""The grid sorts cells into square bins, row by row, so that neighbours lie in memory order."""
 
 import math
 from typing import NamedTuple
@@ -20,24 +20,24 @@ from animarium.creatures.cells.book import MAX_BONDS
 
 BIN = 2 * MAX_RADIUS
 BORDER = 1
-"""Empty bins around the field, so that none lacks a neighbour."""
+"""This many empty bins surround the field, so that no occupied bin lacks a neighbour."""
 
 
 class Grid(NamedTuple):
-    """It is made anew at each step, like the forces, and so is never saved."""
+    """A grid holds the bins and forces, which are rebuilt at each step and so never saved."""
 
     columns: int
     rows: int
     starts: Integers
-    """Of each bin in `slots`, and then their count."""
+    """This holds the index in `slots` at which each bin starts, and then the number of cells."""
     slots: Integers
     places: Singles
     bins: Integers
-    """These two are in the order of `slots`."""
+    """`places` and `bins` hold each cell's place and bin, in the order of `slots`."""
     bin_of_slot: Integers
     forces: Singles
     upkeep_shares: Singles
-    """Of a cell's energy in this step, by its number of bonds."""
+    """A cell spends this share of its energy in this step, indexed by its number of bonds."""
 
 
 def make_grid(params: Parameters, slots: int) -> Grid:
@@ -78,7 +78,7 @@ def row_of(grid: Grid, params: Parameters, y: float) -> int:
 def stretch(
     grid: Grid, params: Parameters, row: int, low_x: float, high_x: float
 ) -> tuple[int, int]:
-    """The part of `slots` that lies in one row of bins, between two values of x."""
+    """Return the range of `slots` that lies in one row of bins, between two values of x."""
     first = row * grid.columns
     return grid.starts[first + column_of(grid, params, low_x)], grid.starts[
         first + column_of(grid, params, high_x) + 1

@@ -1,4 +1,4 @@
-"""Changes to a Book: mutation and fusion, and the record of them."""
+"""Mutation and fusion change a cell's Book, and each change is recorded in its ancestry."""
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.splitmix import below, chance
@@ -22,9 +22,9 @@ from animarium.creatures.cells.arrays import (
 )
 
 BOOKMARKER_SHARE = 0.05
-"""Of the mutations that strike a living cell."""
+"""This share of the mutations that strike a living cell change its Bookmarker, not its Book."""
 INDEL_SHARE = 0.1
-"""Of those in a Book. Half are insertions."""
+"""This share of a Book's mutations insert or delete a character, half of them each."""
 
 
 @compiled
@@ -57,7 +57,7 @@ def mutate_book(cells: Cells, cell: int) -> None:
 
 @compiled
 def irradiate(cells: Cells, params: Parameters) -> None:
-    """Each cell mutates with the probability alpha."""
+    """Mutate each cell with the probability `alpha`."""
     for _ in range(int(params.alpha * cells.counts[TOP] + chance(cells.random))):
         cell = below(cells.random, cells.counts[TOP])
         if not cells.alive[cell]:
@@ -74,7 +74,7 @@ def irradiate(cells: Cells, params: Parameters) -> None:
 
 @compiled
 def fuse(cells: Cells, cell: int, other: int) -> None:
-    """Add the other's Book to the end of its own, as far as there is room."""
+    """Append the other cell's Book to this cell's, as far as there is room."""
     length = cells.reading[cell, BOOK_LENGTH]
     room, added = cells.books[cell, length:], cells.books[other]
     count = min(len(room), cells.reading[other, BOOK_LENGTH])

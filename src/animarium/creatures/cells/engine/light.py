@@ -1,4 +1,4 @@
-"""Photons, from the sun and from cells. The first cell in a photon's way takes it."""
+"""Photons come from the sun and from glowing cells. The first cell in a photon's way takes it."""
 
 import math
 
@@ -34,15 +34,15 @@ Triple = tuple[float, float, float]
 
 WHITE = (1.0, 1.0, 1.0)
 SUN_HEIGHT, SUN_SWING = 5.0, 1.0
-"""In half-lengths of the field."""
+"""The sun's height, and its swing along x, are in half-lengths of the field."""
 GLOW_RANGE = 1.0
 GLOW_CHANCE = 0.05
-"""In a step, for the largest cell. It goes with the square of the radius, as in Eq. 17."""
+"""The largest cell emits with this chance per step, which scales with radius squared (Eq. 17)."""
 
 
 @compiled
 def worth(params: Parameters, traits: Singles, colour: Triple) -> float:
-    """Eq. 6: the energy that a cell gains from a photon."""
+    """Return the energy that a cell gains from a photon (Eq. 6)."""
     gained = 0.0
     for part in range(3):
         gained += params.conversion[part] * colour[part] * traits[ABSORPTION + part]
@@ -60,7 +60,7 @@ def absorb(cells: Cells, params: Parameters, cell: int, colour: Triple, account:
 
 @compiled
 def first_hit(grid: Grid, params: Parameters, start: Triple, way: Triple, ignored: int) -> int:
-    """The first cell between `start` and `start + way`, or FREE."""
+    """Return the first cell between `start` and `start + way`, or FREE."""
     low_x, high_x = (
         start[X] + min(way[X], 0.0) - MAX_RADIUS,
         start[X] + max(way[X], 0.0) + MAX_RADIUS,
@@ -86,7 +86,7 @@ def first_hit(grid: Grid, params: Parameters, start: Triple, way: Triple, ignore
 
 @compiled
 def shine(cells: Cells, params: Parameters, grid: Grid, tallest: float) -> None:
-    """The sun is a point that goes to and fro along x, so the ground beneath it gets most."""
+    """Cast photons from a point sun that swings along x, so the ground beneath it gets most."""
     phase = math.tau * cells.counts[STEPS] * STEP_SECONDS / params.sun_period
     sun_x, sun_z = (
         SUN_SWING * params.half_x * math.sin(phase),
@@ -113,7 +113,7 @@ def random_direction(cells: Cells) -> Triple:
 
 @compiled
 def glow(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """A photon costs its whole intensity, so that none can be worth more than it cost."""
+    """Let cells emit photons. Each costs its whole intensity, so none is worth more than it cost."""
     for cell in range(cells.counts[TOP]):
         if not (cells.outputs[cell, EMIT] > THRESHOLD and cells.alive[cell]):
             continue

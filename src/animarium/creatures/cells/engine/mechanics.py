@@ -1,4 +1,4 @@
-"""Contact, with the eating and fusion that it allows, and motion over the ground."""
+"""Cells collide, eat and fuse on contact, and move over the ground."""
 
 import math
 
@@ -30,9 +30,9 @@ from animarium.creatures.cells.engine.heredity import fuse
 STIFFNESS = 1000.0
 GRAVITY = 9.8
 KEPT_SPEED = 0.96
-"""In each step."""
+"""A cell keeps this share of its speed in each step."""
 MAX_SPEED = 8.0
-"""Along each axis, so that a crush cannot fling cells through one another."""
+"""This limits the speed along each axis, so that a crush cannot fling cells through one another."""
 
 
 @compiled
@@ -75,7 +75,7 @@ def _collide_with(
 
 @compiled
 def collide(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Each pair once: the rest of a cell's own bin and the next, and the three in the next row."""
+    """Collide each pair once, searching the rest of a cell's bin, the next, and three in the next row."""
     for index in range(cells.counts[LIVING]):
         own, starts = grid.bins[index], grid.starts
         _collide_with(cells, params, grid, index, index + 1, starts[own + 2])
@@ -91,7 +91,7 @@ def collide(cells: Cells, params: Parameters, grid: Grid) -> None:
 
 @compiled
 def ground_at(params: Parameters, x: float, y: float) -> tuple[float, float, float]:
-    """Its height, and its slopes along x and y."""
+    """Return the ground's height at a point, and its slopes along x and y."""
     ground = params.ground
     per_x, per_y = (
         (ground.shape[0] - 1) / (2 * params.half_x),
@@ -113,7 +113,7 @@ def _limited(speed: float) -> float:
 
 @compiled
 def move(cells: Cells, params: Parameters, grid: Grid) -> float:
-    """Apply the forces and clear them. Returns the greatest height of a cell above the ground."""
+    """Apply the forces, clear them, and return the greatest height of a cell above the ground."""
     tallest = 0.0
     for cell in range(cells.counts[TOP]):
         if not cells.alive[cell]:

@@ -1,4 +1,4 @@
-"""Upkeep, the price of a birth, death, and the regulation of A."""
+"""These functions charge upkeep, price births, remove the dead and regulate the upkeep base A."""
 
 import math
 
@@ -26,26 +26,26 @@ from animarium.creatures.cells.engine.grid import Grid
 from animarium.creatures.cells.engine.light import WHITE, worth
 
 LEAST_ENDOWMENT = 1.5
-"""Times the energy of death."""
+"""A new cell gets at least this many times the energy at which cells die."""
 
 
 @compiled
 def _upkeep(params: Parameters, log_a: float, bonds: int) -> float:
-    """U of Eq. 2, per second."""
+    """Return the share of its energy that a cell spends per second, which is U of Eq. 2."""
     return params.upkeep * math.exp(log_a * (bonds - MAX_BONDS))
 
 
 @compiled
 def peak_energy(gain: float, upkeep: float, photons_per_second: float) -> float:
-    """Eq. 4."""
+    """Return the energy at which a cell peaks when its light and its upkeep balance (Eq. 4)."""
     return gain / -math.expm1(-upkeep / photons_per_second)
 
 
 @compiled
 def birth_cost(cells: Cells, params: Parameters, traits: Singles) -> float:
-    """A share of Eq. 4 for a cell with one bond, all of which the new cell gets.
+    """Return the energy that a parent gives a new cell: a share of its peak with one bond (Eq. 4).
 
-    It follows only the slow part of A. Else a crowd, by lowering A, would cheapen births at once.
+    It follows only the slow part of the upkeep base A, or a crowd would cheapen births at once.
     """
     struck = params.flux * math.pi * traits[TRAITS - 1] ** 2
     peak = peak_energy(
@@ -86,7 +86,7 @@ def metabolise(cells: Cells, params: Parameters, grid: Grid) -> None:
 
 @compiled
 def regulate(cells: Cells, params: Parameters) -> None:
-    """Upkeep falls as A rises, so a crowd lowers it."""
+    """Steer the population by the upkeep base A. Upkeep falls as A rises, so a crowd lowers A."""
     if params.target:
         low, high, room = (
             math.log(params.a_range[0]),

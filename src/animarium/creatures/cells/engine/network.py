@@ -1,4 +1,4 @@
-"""Each cell's network: one hidden layer of eight, which is one vector of lanes."""
+"""Each cell has a neural network with one hidden layer of eight, which fills one SIMD vector."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +19,12 @@ from animarium.creatures.cells.book import HIDDEN
 
 WEIGHT_UNIT = 1 / 256
 SATURATED = 4.97
-"""Where the rational tanh reaches 1."""
+"""The rational approximation of tanh reaches 1 at this input."""
 
 
 @compiled
 def _activate(total: simd.Lanes) -> simd.Lanes:
-    """Lambert's fraction for tanh, to 1e-4. The library's would not vectorise."""
+    """Return tanh to 1e-4 by Lambert's fraction, since the library's would not vectorise."""
     x = simd.smaller(total * simd.spread(WEIGHT_UNIT), simd.spread(SATURATED))
     x = simd.larger(x, simd.spread(-SATURATED))
     square, first = x * x, simd.spread(135135)
@@ -54,7 +54,10 @@ def _output(weights: NDArray[np.int16], hidden: simd.Lanes, first: int) -> simd.
 
 @compiled
 def think(cells: Cells) -> None:
-    """Light and touch are felt for one step. A lone cell skips the lanes that are for bonds."""
+    """Run each cell's network, then clear its light and touch inputs, which last for one step.
+
+    A cell without bonds skips the inputs and outputs that belong to bonds.
+    """
     for cell in range(cells.counts[TOP]):
         if not cells.alive[cell]:
             continue

@@ -1,4 +1,4 @@
-"""One step of a field."""
+"""This module runs the parts of a field's step in order."""
 
 from animarium.core.compiled import compiled
 from animarium.creatures.cells.arrays import STEPS, Cells, Parameters
@@ -14,7 +14,7 @@ from animarium.creatures.cells.engine.network import think
 
 @compiled
 def advance(cells: Cells, params: Parameters, grid: Grid, steps: int) -> None:
-    """Cells die only at the end of a step, so that the grid holds none that is dead."""
+    """Step the field. Cells die only at the end of a step, so the grid never holds a dead one."""
     for _ in range(steps):
         sort(cells, params, grid)
         collide(cells, params, grid)

@@ -1,4 +1,4 @@
-"""Reading BVH. The libraries for it take only paths, and do not say where a file is wrong."""
+"""This parser reads BVH files. Existing libraries take only paths, and do not locate errors."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from animarium.creatures.human.mocap.capture import ROOT, Capture, pose_skeleton
 
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz"]
 END = "/end"
-"""Added to its joint's name, this names an End Site."""
+"""An End Site is named by adding this suffix to the name of its joint."""
 
 
 @dataclass
@@ -56,7 +56,7 @@ class _Reader:
         raise self.fail(f"found {brief(word)}; expected {wanted}")
 
     def name(self) -> str:
-        """The rest of the line, since a name may hold spaces."""
+        """Read the rest of the line as a name, since a name may hold spaces."""
         words = []
         while self._waiting and self._waiting[0] != "{":
             words.append(self._waiting.pop(0))
@@ -135,7 +135,7 @@ def _read_motion(reader: _Reader, width: int) -> tuple[Floats, float]:
 
 
 def read_bvh(text: str, source: str) -> Capture:
-    """Position channels replace a joint's OFFSET."""
+    """Parse the text of a BVH file. A joint's position channels replace its OFFSET."""
     reader = _Reader(text, source)
     joints = _read_hierarchy(reader)
     frames, frame_time = _read_motion(reader, sum(len(joint.channels) for joint in joints))

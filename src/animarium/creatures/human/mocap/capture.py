@@ -1,4 +1,4 @@
-"""Captured motion as it comes: where each joint of some skeleton was in each frame."""
+"""A capture is raw recorded motion: the position of each joint of some skeleton in each frame."""
 
 import json
 from dataclasses import dataclass
@@ -16,17 +16,17 @@ LOOPS = 4
 
 @dataclass(frozen=True, eq=False)
 class Capture:
-    """In its source's own units and axes. Parents come before their children."""
+    """A capture holds joint positions in its source's units and axes, parents before children."""
 
     names: tuple[str, ...]
     parents: tuple[int, ...]
     positions: Floats
-    """By frame, then joint."""
+    """Positions are indexed by frame, then by joint."""
     frame_time: float
 
 
 def pose_skeleton(parents: list[int], offsets: list[Floats], turns: list[Rotation]) -> Floats:
-    """Positions by frame and joint, from each joint's offset and turn in its parent's frame."""
+    """Return positions by frame and joint, from each joint's offset and turn in its parent's frame."""
     places: list[Floats] = []
     facings: list[Rotation] = []
     for parent, offset, turn in zip(parents, offsets, turns, strict=True):
@@ -36,7 +36,7 @@ def pose_skeleton(parents: list[int], offsets: list[Floats], turns: list[Rotatio
 
 
 def _pybullet_skeleton() -> list[tuple[str, str, tuple[float, float, float], int]]:
-    """Name, parent, offset in metres with y up, and how many values a frame holds for it."""
+    """Return each joint's name, parent, offset in metres with y up, and count of values per frame."""
     joints = [("chest", "root", (0.0, 0.236, 0.0), 4), ("neck", "chest", (0.0, 0.224, 0.0), 4)]
     joints.append(("head", "neck", (0.0, 0.175, 0.0), 0))
     for side, sign in (("right", 1), ("left", -1)):
@@ -53,7 +53,7 @@ def _pybullet_skeleton() -> list[tuple[str, str, tuple[float, float, float], int
 
 
 def pybullet_capture(name: str) -> Capture:
-    """One of the looping clips of DeepMimic that PyBullet installs, played several times over."""
+    """Return one of the looping DeepMimic clips that PyBullet installs, repeated several times."""
     path = Path(pybullet_data.getDataPath(), "data", "motions", f"humanoid3d_{name}.txt")
     loop = np.array(json.loads(path.read_text())["Frames"])
     frames = np.tile(loop[:-1], (LOOPS, 1))

@@ -1,4 +1,4 @@
-"""Cleaning a clip: find the foot contacts, pin the stance foot, and clear the swing foot."""
+"""Cleaning a clip finds the foot contacts, pins the stance foot, and lifts the swing foot clear."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +20,12 @@ from animarium.creatures.human.curves import (
 )
 
 Contacts = NDArray[np.bool_]
-"""A row for each frame, with a column for each foot."""
+"""Contacts say whether a foot is down, with a row for each frame and a column for each foot."""
 
 CLEARANCE = 0.07
-"""Metres under a foot in mid-swing."""
+"""A foot in mid-swing clears the ground by this many metres."""
 RAMP_FRAMES = 7
-"""In which a foot rises that far. A shorter swing is lower."""
+"""A foot takes this many frames to rise to CLEARANCE. A shorter swing stays lower."""
 CONTACT_HEIGHT = 0.08
 STILL_SPEED, SLIDING_SHARE = 0.25, 0.55
 """A foot is in contact below this many m/s, or this share of the pelvis's speed."""
@@ -33,7 +33,7 @@ MAX_PITCH = 0.9
 
 
 def runs(mask: NDArray[np.bool_]) -> list[list[int]]:
-    """The first index, and the last plus one, of each true stretch."""
+    """Return the first index, and the last plus one, of each stretch of true values."""
     return list(np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist())
 
 

@@ -1,4 +1,4 @@
-"""Finding the joints that matter in any skeleton: by a mapping, by name, or else by shape."""
+"""Landmarks are the limb joints of a skeleton, found by a mapping, by name, or else by shape."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _WORDS = {
     "elbow": "forearm lowerarm lowarm radius elbow",
     "wrist": "wrist hand",
 }
-"""The surest first: beside an `arm`, a `shoulder` is the collar bone."""
+"""Each landmark's names are listed surest first: beside an `arm`, a `shoulder` is the collar bone."""
 
 
 def _by_name(capture: Capture) -> dict[str, int]:
@@ -45,7 +45,7 @@ def _by_name(capture: Capture) -> dict[str, int]:
 
 
 def _lineage(capture: Capture, joint: int) -> list[int]:
-    """From the root down to the joint."""
+    """Return the joints on the way from the root down to this joint."""
     line = [joint]
     while (parent := capture.parents[line[-1]]) != ROOT:
         line.append(parent)
@@ -53,7 +53,7 @@ def _lineage(capture: Capture, joint: int) -> list[int]:
 
 
 def _by_shape(capture: Capture) -> dict[str, int]:
-    """A limb is the last two long bones on the way to a tip. Legs are the longest two limbs."""
+    """Find limbs as the last two long bones before a tip, and take the longest two as the legs."""
     places = capture.positions
     lengths = np.linalg.norm(places - places[:, np.maximum(capture.parents, 0)], axis=2).mean(
         axis=0
@@ -82,7 +82,7 @@ def _by_shape(capture: Capture) -> dict[str, int]:
 
 
 def find_landmarks(capture: Capture, mapping: Mapping[str, str]) -> dict[str, Floats]:
-    """Each landmark's positions, and those of `left_toe` and `right_toe` if there are any."""
+    """Return each landmark's positions, and those of `left_toe` and `right_toe` if there are any."""
     found = _by_name(capture)
     for landmark, name in mapping.items():
         if name not in capture.names:

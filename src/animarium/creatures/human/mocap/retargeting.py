@@ -1,4 +1,4 @@
-"""From any skeleton's landmarks to the humanoid's curves.
+"""Retargeting turns any skeleton's landmarks into the humanoid's motion curves.
 
 Only positions are used, so the source's rest pose, axes and rotation orders do not matter.
 """
@@ -30,7 +30,7 @@ Landmarks = Mapping[str, Floats]
 LEADING_POSE_SECONDS = 0.5
 MAX_TOE_OUT = 0.25
 PELVIS_SHARE = 0.4
-"""Of the trunk's lean."""
+"""The pelvis takes this share of the trunk's lean."""
 
 
 def _middle(marks: Landmarks, part: str) -> Floats:
@@ -42,7 +42,7 @@ def _unit(vectors: Floats) -> Floats:
 
 
 def standardised(marks: Landmarks, frame_time: float, leg: float) -> Landmarks:
-    """With z up, legs of this length, our frame rate, and no T-pose before the motion."""
+    """Return landmarks with z up and legs `leg` long, at FRAME_RATE, without a leading T-pose."""
     bones = (marks["left_hip"] - marks["left_knee"], marks["left_knee"] - marks["left_ankle"])
     own_leg = float(sum(np.median(np.linalg.norm(bone, axis=1)) for bone in bones))
     if own_leg < 1e-9:
@@ -75,7 +75,7 @@ def _facing(leftward: Floats, upward: Floats) -> Rotation:
 
 
 def retarget(marks: Landmarks) -> Curves:
-    """Heights are from the source's origin, and a foot's pitch is that from ankle to toe."""
+    """Return the curves. Heights are from the source's origin; a foot's pitch is ankle to toe."""
     hips = _middle(marks, "hip")
     trunk = _unit(_middle(marks, "shoulder") - hips)
     pelvis = _facing(
@@ -102,7 +102,7 @@ def retarget(marks: Landmarks) -> Curves:
 
 
 def _place_foot(curves: Curves, foot: int, ankle: Floats, toe: Floats | None) -> None:
-    """At its ankle, for now."""
+    """Fill in a foot's columns, placing it at its ankle until clean-up finds its footprint."""
     put_at(curves, foot, ankle[:, 0] + 1j * ankle[:, 1])
     curves[:, foot + Z], curves[:, foot + YAW] = ankle[:, 2], curves[:, YAW]
     if toe is not None:
@@ -114,7 +114,7 @@ def _place_foot(curves: Curves, foot: int, ankle: Floats, toe: Floats | None) ->
 
 
 def _arm_angles(upper: Floats, fore: Floats) -> Floats:
-    """Pitch, roll and yaw of the shoulder, and the elbow. The arm hangs down at zero."""
+    """Return the shoulder's pitch, roll and yaw, and the elbow's angle. At zero the arm hangs down."""
     pitch, roll = np.arctan2(-upper[:, 0], -upper[:, 2]), np.arcsin(np.clip(upper[:, 1], -1, 1))
     local = Rotation.from_euler("YX", np.column_stack([pitch, roll])).inv().apply(fore)
     bend = np.arccos(np.clip(-local[:, 2], -1, 1))
