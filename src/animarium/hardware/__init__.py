@@ -2,6 +2,6 @@
 
 from animarium.core.registry import register
 
-register("onboard", "proximity", f"{__name__}.instruments:OnboardProximity")
-register("onboard", "laser", f"{__name__}.instruments:OnboardLaser")
-register("onboard", "camera", f"{__name__}.instruments:OnboardCamera")
+register("onboard", "proximity", f"{__name__}.sensing.instruments:OnboardProximity")
+register("onboard", "laser", f"{__name__}.sensing.instruments:OnboardLaser")
+register("onboard", "camera", f"{__name__}.sensing.instruments:OnboardCamera")
