@@ -1,4 +1,5 @@
 import math
+import os
 from pathlib import Path
 
 import pybullet_data
@@ -8,6 +9,7 @@ from scenarios import advance, cruiser, simulate, write
 
 from animarium import api
 from animarium.core.errors import InputError
+from animarium.robot.urdf_import import plain_urdf
 from animarium.robot.wheels import find_wheels
 from animarium.scenario.files import load_scenario
 
@@ -152,3 +154,27 @@ def test_a_body_may_be_in_a_package(monkeypatch):
     monkeypatch.setenv("ROS_PACKAGE_PATH", str(Path("work space").absolute()))
     body = load_scenario(write(cruiser(body="package://cart/cart.urdf.xacro"))).agents[0].body
     assert body.name == "cart.urdf" and body.robot.mass == pytest.approx(15.8)
+
+
+def test_packages_are_found_wherever_xacro_asks_without_changing_the_environment(monkeypatch):
+    write_cart()
+    files = {
+        "cart-main/top.xacro": """<xacro:arg name="kit" default="absent"/>
+            <xacro:include filename="$(find cart_parts)/outer.xacro"/><xacro:part of="parts"/>""",
+        "parts/outer.xacro": """<xacro:include filename="$(find cart)/inner.xacro"/>""",
+        "cart-main/inner.xacro": """<xacro:macro name="part" params="of">
+            <link name="${xacro.load_yaml('$(find cart)/names.yaml')['link']}_$(arg kit)">
+              <visual><geometry><mesh filename="file://$(find cart_${of})/tyre.stl"/></geometry>
+              </visual></link></xacro:macro>""",
+    }
+    workspace = Path("work space/src")
+    for name, text in files.items():
+        (workspace / name).write_text(
+            f'<robot xmlns:xacro="http://www.ros.org/wiki/xacro">{text}</robot>'
+        )
+    (workspace / "cart-main/names.yaml").write_text("link: rim")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "putenv", lambda name, _: pytest.fail(f"{name} was set"))
+        text = plain_urdf(workspace / "cart-main/top.xacro", {"kit": "größe:=2"}, None)
+    assert 'name="rim_größe:=2"' in text
+    assert f'"file://{(workspace / "parts/tyre.stl").resolve()}"' in text

@@ -1,11 +1,14 @@
 """From a robot's description as its makers ship it to one URDF that needs no other file to move."""
 
+import json
 import math
 import os
 import re
+import subprocess
+import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -22,6 +25,12 @@ THINNEST = 0.001
 """Metres. A flat mesh gets this much."""
 _CYLINDER_TURNS = ((0, math.pi / 2, 0), (math.pi / 2, 0, 0), (0, 0, 0))
 """That lay a cylinder along x, y and z."""
+_RUN_XACRO = """import json, sys, xacro
+try:
+    print(xacro.process_file(sys.argv[1], mappings=json.loads(sys.argv[2])).toxml())
+except Exception as error:
+    print(error)
+    sys.exit(1)"""
 
 
 def plain_urdf(path: Path, arguments: Mapping[str, str], wheels: tuple[str, str] | None) -> str:
@@ -32,10 +41,10 @@ def plain_urdf(path: Path, arguments: Mapping[str, str], wheels: tuple[str, str]
         return text
     # Old ones use prefixes that they never declare.
     text = re.sub(r"<gazebo\b[^>]*(?<!/)>.*?</gazebo>", "", text, flags=re.DOTALL)
-    with _indexed(path.parent) as stand_in:  # meshes may be named through its links too
+    with tempfile.TemporaryDirectory() as prefix:  # it must last until the meshes are resolved
         try:
             document = ElementTree.fromstring(
-                _expanded(path, arguments, stand_in) if is_xacro else text.lstrip()
+                _expanded(path, arguments, Path(prefix)) if is_xacro else text.lstrip()
             )
             for link in document.findall("link"):
                 _settle_meshes(link, path.parent)
@@ -48,51 +57,35 @@ def plain_urdf(path: Path, arguments: Mapping[str, str], wheels: tuple[str, str]
     return ElementTree.tostring(document, encoding="unicode") + "\n"
 
 
-@contextmanager
-def _indexed(near: Path) -> Iterator[Callable[[str], None]]:
-    """Let `$(find ...)` see packages that are not installed, through an ament index of links.
+def _expanded(path: Path, arguments: Mapping[str, str], prefix: Path) -> str:
+    """Expand a xacro file. A missing package is an error only if a file is read from it."""
+    # xacro takes no package paths: `$(find ...)` asks only the ament index on AMENT_PREFIX_PATH.
+    # So, as xacro's own CMake macro does, run it in a child process with an index of links.
+    markers = prefix / "share/ament_index/resource_index/packages"
+    markers.mkdir(parents=True)
 
-    Gives what adds an empty package to it.
-    """
-    before = os.environ.get("AMENT_PREFIX_PATH")
-    with tempfile.TemporaryDirectory() as prefix:
-        markers = Path(prefix, "share/ament_index/resource_index/packages")
-        markers.mkdir(parents=True)
+    def add_package(name: str, folder: Path) -> None:
+        with suppress(FileExistsError):
+            (prefix / "share" / name).symlink_to(folder.absolute())
+        (markers / name).touch()
 
-        def add(name: str, folder: Path = markers) -> None:
-            with suppress(FileExistsError):
-                Path(prefix, "share", name).symlink_to(folder.absolute())
-            (markers / name).touch()
-
-        for name, folder in find_packages(near).items():
-            add(name, folder)
-        os.environ["AMENT_PREFIX_PATH"] = prefix
-        try:
-            yield add
-        finally:
-            del os.environ["AMENT_PREFIX_PATH"]
-            if before is not None:
-                os.environ["AMENT_PREFIX_PATH"] = before
-
-
-def _expanded(path: Path, arguments: Mapping[str, str], stand_in: Callable[[str], None]) -> str:
-    """A package that is missing matters only if a file is wanted from it."""
-    import xacro
-
+    for name, folder in find_packages(path.parent).items():
+        add_package(name, folder)
+    command = [sys.executable, "-P", "-c", _RUN_XACRO, str(path), json.dumps(dict(arguments))]
+    environment = os.environ | {"AMENT_PREFIX_PATH": str(prefix), "PYTHONIOENCODING": "utf-8"}
     missing: list[str] = []
     while True:
-        try:
-            return str(xacro.process_file(str(path), mappings=dict(arguments)).toxml())
-        except Exception as error:
-            if (found := re.search(r"package '(\w+)' not found", str(error))) and found[
-                1
-            ] not in missing:
-                missing.append(found[1])
-                stand_in(found[1])
-            elif wanted := [name for name in missing if f"/share/{name}/" in str(error)]:
-                raise no_package(wanted[0]) from None
-            else:
-                raise ValueError(f"xacro: {error}") from None
+        child = subprocess.run(command, env=environment, stdout=subprocess.PIPE, encoding="utf-8")
+        if child.returncode == 0:
+            return child.stdout
+        error = child.stdout.strip() or f"it ended with status {child.returncode}"
+        if (found := re.search(r"package '(\w+)' not found", error)) and found[1] not in missing:
+            missing.append(found[1])
+            add_package(found[1], markers)  # any folder that holds no robot's files will do
+        elif wanted := [name for name in missing if f"/share/{name}/" in error]:
+            raise no_package(wanted[0])
+        else:
+            raise ValueError(f"xacro: {error}")
 
 
 def _settle_meshes(link: ElementTree.Element, folder: Path) -> None:
