@@ -1,4 +1,4 @@
-"""The list of commands."""
+"""This module gathers the commands into the `animarium` application."""
 
 from typing import Annotated
 

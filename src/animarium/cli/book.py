@@ -1,4 +1,4 @@
-"""`animarium book`. Each command prints, so nothing is ever written over."""
+"""This module defines `animarium book`. Its commands only print, so they overwrite no file."""
 
 from pathlib import Path
 from typing import Annotated, Any

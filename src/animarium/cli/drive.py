@@ -1,4 +1,4 @@
-"""`animarium drive`, `rehearse` and `calibrate`"""
+"""This module defines the commands `animarium drive`, `rehearse` and `calibrate`."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""`animarium evolve`"""
+"""This module defines the command `animarium evolve`."""
 
 from pathlib import Path
 from typing import Annotated

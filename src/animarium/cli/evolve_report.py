@@ -1,4 +1,4 @@
-"""What `animarium evolve` shows while it runs and when it ends."""
+"""This module reports the progress and the results of `animarium evolve`."""
 
 import json
 import shlex

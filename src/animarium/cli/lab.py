@@ -1,4 +1,4 @@
-"""`animarium lab`"""
+"""This module defines the command `animarium lab`."""
 
 from contextlib import ExitStack, closing, suppress
 from importlib.util import find_spec

@@ -1,4 +1,4 @@
-"""`animarium list`"""
+"""This module defines the command `animarium list`."""
 
 
 def list_scenarios() -> None:

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""This module defines the options that several commands share."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""`animarium plot`"""
+"""This module defines the command `animarium plot`."""
 
 from pathlib import Path
 from typing import Annotated

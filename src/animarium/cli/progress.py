@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, and an occasional line anywhere else."""
+"""This module shows progress as a bar on a terminal, and as an occasional line anywhere else."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ LINE_SECONDS = 5.0
 
 
 def announce_compiling() -> None:
-    """Say once, if it comes to that, why nothing seems to happen."""
+    """Print a notice the first time that numba compiles, to explain the wait."""
     from numba.core import event
 
     class Notice(event.Listener):  # type: ignore[misc]

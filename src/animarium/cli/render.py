@@ -1,4 +1,4 @@
-"""`animarium render`"""
+"""This module defines the command `animarium render`."""
 
 from pathlib import Path
 from typing import Annotated

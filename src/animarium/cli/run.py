@@ -1,4 +1,4 @@
-"""`animarium run`"""
+"""This module defines the command `animarium run`."""
 
 import math
 from pathlib import Path

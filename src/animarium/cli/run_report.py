@@ -1,4 +1,4 @@
-"""What `animarium run` shows while it runs and when it ends."""
+"""This module reports the progress and the results of `animarium run`."""
 
 import shlex
 from collections import Counter

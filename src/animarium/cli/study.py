@@ -1,4 +1,4 @@
-"""`animarium study`"""
+"""This module defines the command `animarium study`."""
 
 import os
 from pathlib import Path

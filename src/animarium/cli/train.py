@@ -1,4 +1,4 @@
-"""`animarium train`"""
+"""This module defines the command `animarium train`."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Brains on physical robots, and a simulated robot to rehearse with. Nothing here imports ROS."""
+"""This package runs brains on physical robots, or on simulated ones to rehearse. It uses no ROS."""
 
 from animarium.core.registry import register
 

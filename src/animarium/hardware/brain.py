@@ -1,4 +1,4 @@
-"""An agent with no world: its sensors' counterparts, its perception and its controller."""
+"""This module runs an agent's onboard sensors, perception and controller, with no world."""
 
 import math
 from collections import Counter
@@ -26,7 +26,7 @@ ROLES = ("perception", "controller")
 
 
 class Brain:
-    """Only ticks advance its time, so it does not starve while the robot is held."""
+    """A brain runs an agent on a robot. Only ticks age it, so it cannot starve while halted."""
 
     def __init__(
         self, profile: Profile, scenario: Scenario, agent: AgentSettings, senses: Senses
@@ -36,7 +36,7 @@ class Brain:
         self.sensors = self._grow_sensors()
         parts = (*map(agent.stage, ROLES), *(sensor.settings for sensor in self.sensors.values()))
         self.rate = math.lcm(*(part.rate for part in parts))
-        """Of `tick`."""
+        """`tick` should be called at this rate, in Hz."""
         spec = StageSpec(agent, scenario.seed, scenario.world.rate, 0, 0)
         stages = [s for s in wire(agent, scenario.world.rate).stages if s.role in ROLES]
         self._check(stages)
@@ -53,7 +53,7 @@ class Brain:
         }
         self.looks = {kind: look for kind, look in looks.items() if look}
         self.unseen = [kind for kind in looks if kind not in self.looks]
-        """The kinds that have no hue."""
+        """The camera cannot find these kinds of object, because they have no hue."""
         self.unsought = [kind for kind in profile.objects if kind not in looks]
         self._tracker, self._ticks = Tracker(profile, self.looks), 0
         self._seen: Sample | None = None
@@ -62,9 +62,9 @@ class Brain:
         self.obstacles, self.actions, self.behaviour = NOTHING, Signals(), ""
         self.radius = senses.radius
         self.signals: dict[str, Signal] = {}
-        """The latest of each topic."""
+        """This holds the latest signal on each topic."""
         self.events: list[tuple[str, str]] = []
-        """What has happened since they were last taken."""
+        """These (event, detail) pairs have happened since the caller last emptied the list."""
         self.ate, self.deaths, self.alive = Counter[str](), 0, True
 
     def _grow_sensors(self) -> Mapping[str, Onboard[Any]]:
@@ -106,7 +106,7 @@ class Brain:
         return self._ticks % (self.rate // rate) == 0
 
     def tick(self) -> dict[str, Signal]:
-        """Fire what is due, on the newest readings, and return what that sent."""
+        """Run the sensors and stages that are due on the newest readings. Return their output."""
         self._look()
         self.obstacles, self.radius = self._senses.obstacles(), self._senses.radius
         due = {
@@ -136,9 +136,9 @@ class Brain:
         if camera and self.looks and (sample := senses.samples[camera.topic]) is not self._seen:
             self._seen, (height, width) = sample, sample.value.pixels.shape[:2]
             calibrated = senses.samples[camera.info].value if camera.info else None
-            lens = calibrated or CameraIntrinsics.ideal(width, height, camera.width_degrees)
-            self.blobs = list(colours.find_blobs(sample.value.pixels, lens, self.looks))
-            self._tracker.see(self.blobs, lens, senses.pose_of(sample), self.time)
+            intrinsics = calibrated or CameraIntrinsics.ideal(width, height, camera.width_degrees)
+            self.blobs = list(colours.find_blobs(sample.value.pixels, intrinsics, self.looks))
+            self._tracker.see(self.blobs, intrinsics, senses.pose_of(sample), self.time)
         self.sightings = self._tracker.sightings(senses.pose, self.time)
 
     def picture(self) -> Image:
@@ -154,7 +154,7 @@ class Brain:
         return self._tracker.take(sighting, amount, self.time)
 
     def die(self, cause: str) -> None:
-        """A revived body is as at birth, and keeps the brain with all that it has learnt."""
+        """Record a death. If the profile revives, reset the sensors and keep what was learnt."""
         self.deaths += 1
         self.events.append(("died", cause))
         if self._profile.death == "revive":

@@ -1,4 +1,4 @@
-"""A plain wheeled body of a given size, for a robot whose profile has no URDF."""
+"""This module builds a plain wheeled body of a given size, for a robot profile with no URDF."""
 
 import math
 from typing import Self
@@ -9,12 +9,12 @@ from animarium.core.settings import Length, Settings
 from animarium.scenario.body_file import BodyFile
 
 WHEEL_SHARE = 0.04
-"""Of the mass, for each."""
+"""Each wheel has this share of the robot's mass."""
 
 
 class Size(Settings):
     radius: Length
-    """Of the circle, about the middle of the axle, that holds all of it."""
+    """A circle of this radius about the middle of the axle holds the whole robot."""
     height: Length
     wheel_radius: Length
     track: Length
@@ -56,7 +56,7 @@ def _wheel(size: Size, side: str, left: float) -> str:
 
 
 def default_body(size: Size) -> BodyFile:
-    """A cylinder with a ball caster at each end, 0.1 mm clear of the ground."""
+    """Return a two-wheeled cylinder with ball casters front and back, 0.1 mm off the ground."""
     caster = size.wheel_radius / 4
     drum = f'<cylinder radius="{size.radius:g}" length="{size.height - caster:g}"/>'
     ball, ahead = f'<sphere radius="{caster:g}"/>', size.radius - 2 * caster

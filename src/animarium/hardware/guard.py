@@ -1,4 +1,4 @@
-"""The last word on what a wheeled robot is told: its limits, and the stop before obstacles."""
+"""This module keeps a wheeled robot's commands within its limits, and stops it before obstacles."""
 
 import math
 
@@ -10,13 +10,13 @@ from animarium.hardware.sensing.ranging import Points
 from animarium.robot.wheels import find_wheels
 
 REACTION = 0.25
-"""Seconds from a reading to the wheels' answer, that the stopping distance allows for."""
+"""The stopping distance allows this many seconds between a reading and the wheels' response."""
 SIDE_MARGIN = 0.5
-"""Of the gap."""
+"""This share of the safety gap is kept clear at the robot's sides."""
 
 
 def within_limits(profile: Profile, wanted: Velocity) -> Velocity:
-    """Where the outer wheel would be too fast both speeds shrink, which keeps the curvature."""
+    """Limit a velocity. If the outer wheel is too fast, shrink both speeds, keeping curvature."""
     limits, (_, drive) = profile.limits, find_wheels(profile.build.robot)
     forward = min(max(wanted.forward, -limits.speed), limits.speed)
     turn = min(max(wanted.turn, -limits.turn_rate), limits.turn_rate)
@@ -25,14 +25,14 @@ def within_limits(profile: Profile, wanted: Velocity) -> Velocity:
 
 
 class Guard:
-    """It takes the robot for a circle about its axle's middle, which may therefore always turn."""
+    """A guard limits commands. It sees the robot as a circle about mid-axle, so free to turn."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self.sent = Velocity()
 
     def _safe_speed(self, obstacles: Points, radius: float) -> float:
-        """From which it could stop in time."""
+        """Return the highest forward speed from which the robot could stop before the obstacles."""
         gap, braking = self._profile.safety.gap, self._profile.limits.acceleration
         half_width = radius + SIDE_MARGIN * gap
         ahead = obstacles[(obstacles.real > 0) & (np.abs(obstacles.imag) < half_width)]
@@ -41,7 +41,7 @@ class Guard:
         return math.sqrt((braking * REACTION) ** 2 + 2 * braking * room) - braking * REACTION
 
     def allow(self, wanted: Velocity, obstacles: Points, radius: float, seconds: float) -> Velocity:
-        """The next command, `seconds` after the last. Stopping for safety is not eased."""
+        """Return a safe command, `seconds` after the last. Braking for safety is not smoothed."""
         limits, goal, sent = self._profile.limits, within_limits(self._profile, wanted), self.sent
         faster, sharper = goal.forward - sent.forward, goal.turn - sent.turn
         # Both change by one share, so that no wheel is too fast on the way.

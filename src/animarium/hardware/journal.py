@@ -1,4 +1,4 @@
-"""The folder that a drive leaves, and the line that says what the robot perceives."""
+"""This module writes the output folder of a drive, and describes what the robot perceives."""
 
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,7 @@ class Journal:
             file.write(csv_text([(round(time, 3), self._pilot.brain.agent.name, event, detail)]))
 
     def keep_pictures(self) -> None:
-        """The camera's latest, as it is and with what was found in it."""
+        """Save the camera's latest picture, both as it is and with the found objects boxed."""
         brain, camera = self._pilot.brain, self._pilot.profile.camera
         if camera and camera.topic in self._pilot.senses.samples:
             picture = Image.fromarray(pixels := brain.picture().pixels)

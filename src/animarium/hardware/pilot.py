@@ -1,4 +1,4 @@
-"""A brain at a robot's controls: when it may move, and what the robot is then told."""
+"""This module decides when a brain may move its robot, and what commands the robot then gets."""
 
 import math
 from collections import deque
@@ -14,18 +14,18 @@ from animarium.scenario.agents import AgentSettings
 from animarium.scenario.schema import Scenario
 
 COMMAND_RATE = 20
-"""Of `velocity`, in Hz."""
+"""`Pilot.velocity` should be called at this rate, in Hz."""
 CREEP, BLOCKED_SECONDS = 0.005, 3.0
-"""It is reported once it has been held below this speed for this long."""
+"""A robot that is held below this speed (m/s) for this many seconds is reported as blocked."""
 
 
 def embodied(profile: Profile, scenario: Scenario, name: str | None) -> AgentSettings:
-    """The agent of that name, or else the first, in the robot's body."""
+    """Return the agent of that name, or else the first agent, with the robot's body as its own."""
     return scenario.member(name).model_copy(update={"body": profile.build})
 
 
 class Pilot:
-    """`think` may never return, so another thread can ask for the commands."""
+    """A pilot commands a robot from a brain. `think` may hang, so another thread takes commands."""
 
     def __init__(self, profile: Profile, scenario: Scenario, name: str | None = None) -> None:
         self.profile, agent = profile, embodied(profile, scenario, name)
@@ -33,11 +33,11 @@ class Pilot:
         self.brain, self._guard = Brain(profile, scenario, agent, self.senses), Guard(profile)
         self.emergency: str | None = None
         self.notes: deque[tuple[float, str, str]] = deque()
-        """When and why it halted, resumed or was blocked."""
+        """Each note gives a time, an event (halted, resumed or blocked) and the reason for it."""
         self._thought_at = self._free_at = -math.inf
         self._halted: str | None = None
         self._moves: dict[str, tuple[float, JointState, Trajectory]] = {}
-        """By topic: when the last was sent, and from where."""
+        """For each topic, this holds the last trajectory, when it was sent and where it started."""
 
     def _hindrance(self, now: float) -> str | None:
         for topic, fault in self.senses.faults(now).items():
@@ -45,7 +45,7 @@ class Pilot:
         return self.emergency or (None if self.brain.alive else "dead")
 
     def think(self, now: float) -> dict[str, Signal]:
-        """To be called at the brain's rate. Returns what was sensed and decided."""
+        """Tick the brain unless halted, and return its signals. Call this at the brain's rate."""
         if self._hindrance(now):
             return {}
         sent = self.brain.tick()
@@ -86,7 +86,7 @@ class Pilot:
         return sent
 
     def trajectories(self, moving: bool, now: float) -> dict[str, Trajectory]:
-        """By topic: to the controller's targets, or else to stay where the joints are."""
+        """Return trajectories by topic: to the controller's targets if `moving`, else to hold."""
         targets, sample = (
             self.brain.signals.get("joint_targets"),
             self.senses.samples.get(self.profile.topics.get("joint_states", "")),

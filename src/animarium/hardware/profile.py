@@ -1,4 +1,4 @@
-"""A robot's profile: its topics, size and limits, and what eating and death mean for it."""
+"""This module defines a robot's profile: its topics, size and limits, and how it eats and dies."""
 
 import re
 from functools import cached_property
@@ -31,14 +31,14 @@ class Base(Settings):
 
 
 class Arm(Settings):
-    """One joint_trajectory_controller."""
+    """An arm is a group of joints that one joint_trajectory_controller moves."""
 
     topic: Topic
     joints: tuple[str, ...] = Field(min_length=1)
 
 
 class Limits(Settings):
-    """In metres, radians and seconds. No wheel's rim is asked for more than `speed`."""
+    """These limit motion, in metres, radians and seconds. `speed` caps each wheel's rim too."""
 
     speed: Positive = 0.1
     reverse: Metres = 0.0
@@ -50,22 +50,22 @@ class Limits(Settings):
 
 class Safety(Settings):
     gap: Metres = 0.03
-    """Between the robot's outline and an obstacle in its way."""
+    """The robot keeps this many metres between its outline and an obstacle in its way."""
     timeout: float = Field(default=0.35, gt=0, le=10)
     emergency_stop: Topic = "/emergency_stop"
 
 
 class Scanner(LaserSettings):
-    """Its mount and `min_range` are for driving. The rest is in each message, so for rehearsal."""
+    """This describes a laser. Driving takes all but its mount and `min_range` from each scan."""
 
     type: Literal["laser"] = "laser"
     topic: Topic = "scan"
     ignore_degrees: tuple[tuple[Degrees, Degrees], ...] = Field(default=(), max_length=64)
-    """Sectors, each anticlockwise from its first angle, in which it sees the robot itself."""
+    """The laser sees the robot itself in these sectors, each anticlockwise from its first angle."""
 
 
 class Ranger(Mount):
-    """A Range message, or with an `index` one value of a Float32MultiArray."""
+    """This distance sensor sends a Range message, or a value at `index` of a Float32MultiArray."""
 
     topic: Topic
     width_degrees: float = Field(default=15.0, gt=0, le=180)
@@ -75,9 +75,9 @@ class Ranger(Mount):
     noise: float = Field(default=0.0, ge=0, le=10)
     index: int | None = Field(default=None, ge=0, le=1000)
     scale: Positive = 1.0
-    """Metres per unit of the array."""
+    """One unit in the array is this many metres."""
     invalid: float | None = None
-    """The value in the array that means no reading."""
+    """This value in the array means that there is no reading."""
 
 
 class Camera(CameraSettings):
@@ -85,11 +85,11 @@ class Camera(CameraSettings):
     topic: Topic = "camera/image_raw"
     compressed: bool = False
     info: Topic | None = "camera/camera_info"
-    """With null, or if it is not calibrated, `width_degrees` is used."""
+    """This is the CameraInfo topic. If it is null or uncalibrated, `width_degrees` is used."""
 
 
 class Appearance(Settings):
-    """What is left out comes from the scenario's kind of item."""
+    """This says how a kind of object looks. Unset fields come from the scenario's item kind."""
 
     hue_degrees: float | None = Field(default=None, ge=0, le=360)
     hue_tolerance: float = Field(default=12.0, gt=0, le=180)
@@ -101,9 +101,9 @@ class Appearance(Settings):
 
 class Eating(Settings):
     mouth_at: Coordinate = 0.07
-    """Metres ahead of the centre."""
+    """The mouth is this many metres ahead of the robot's centre."""
     reach: Metres = 0.03
-    """From the mouth to an object's edge."""
+    """The robot can eat an object whose edge is within this many metres of its mouth."""
     ignore_seconds: float = Field(default=30.0, ge=0, le=1e6)
     ignore_radius: Metres = 0.12
 
@@ -124,7 +124,7 @@ class Profile(Settings):
     camera: Camera | None = None
     odometry: Topic | None = None
     topics: dict[str, Topic] = Field(default={}, max_length=256)
-    """From an agent's own topic, such as `joint_states`, to the robot's of the same type."""
+    """This maps an agent's topics, such as `joint_states`, to the robot's of the same type."""
     objects: dict[Name, Appearance] = Field(default={}, max_length=256)
     eating: Eating = Eating()
     death: Literal["stop", "revive"] = "stop"
@@ -148,7 +148,7 @@ class Profile(Settings):
 
     @cached_property
     def build(self) -> BodyFile:
-        """Its body, or else a stand-in of its size."""
+        """Return the profile's body, or else a default body of the profile's size."""
         if self.body:
             return self.body
         assert self.size

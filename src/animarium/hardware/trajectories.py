@@ -1,4 +1,4 @@
-"""Joint targets as joint_trajectory_controller takes them."""
+"""This module turns joint targets into trajectories for ROS's joint_trajectory_controller."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Waypoint(NamedTuple):
 
 
 class Trajectory(NamedTuple):
-    """It starts on arrival and ends at rest, so a robot that hears no more stands still."""
+    """A trajectory starts on arrival and ends at rest, so a robot that hears no more stops."""
 
     joints: Sequence[str]
     points: Sequence[Waypoint]
@@ -37,7 +37,7 @@ def toward(
     seconds: float,
     max_speed: float,
 ) -> Trajectory:
-    """Within the URDF's limits. A joint that the targets do not name is held where it is."""
+    """Plan a move to the targets within the URDF's limits. Joints with no target are held still."""
     by_name, rest = {joint.name: joint for joint in robot.moving_joints}, [0.0] * len(joints)
     lower, upper, fastest = np.array(
         [
@@ -59,7 +59,7 @@ def toward(
 
 
 def reached(trajectory: Trajectory, start: JointState, seconds: float) -> JointState:
-    """About where it has brought its joints after so long."""
+    """Estimate where the joints are after following a trajectory from `start` for `seconds`."""
     times = [0.0, *(point.seconds for point in trajectory.points)]
     first = _of(trajectory.joints, start, "position", [0.0] * len(trajectory.joints))
     positions = np.transpose([first, *(point.positions for point in trajectory.points)])

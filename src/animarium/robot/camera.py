@@ -1,4 +1,4 @@
-"""Where a sensor sits on a body, and how a camera's pixels map to directions."""
+"""This module says where a sensor sits on a body, and how camera pixels map to directions."""
 
 import math
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ class Mount(Settings):
     at: tuple[Coordinate, Coordinate, Coordinate] = (0.0, 0.0, 0.0)
     yaw_degrees: Degrees = 0.0
     pitch_degrees: Degrees = 0.0
-    """Downward."""
+    """A positive pitch tilts the sensor downward."""
     roll_degrees: Degrees = 0.0
 
     @property
@@ -33,14 +33,14 @@ class Mount(Settings):
 
 @dataclass(frozen=True)
 class CameraIntrinsics:
-    """In pixels, counted from the picture's top left corner: the first one's middle is at 0.5."""
+    """This models a camera, in pixels from the top left. The first pixel's centre is at 0.5."""
 
     width: int
     height: int
     focal: tuple[float, float]
     centre: tuple[float, float]
     distortion: tuple[float, ...] = ()
-    """k1, k2, p1, p2, k3 and on to k6, as in CameraInfo."""
+    """The coefficients are k1, k2, p1, p2, k3 and on to k6, as in ROS's CameraInfo."""
 
     @classmethod
     def ideal(cls, width: int, height: int, width_degrees: float) -> Self:
@@ -53,7 +53,7 @@ class CameraIntrinsics:
         return replace(self, width=width, height=height, focal=focal, centre=centre)
 
     def rays(self, pixels: ArrayLike) -> NDArray[np.float64]:
-        """A unit vector for each row of column and row, where x is forward and z up."""
+        """Return a unit vector through each (column, row) pixel, with x forward and z up."""
         seen_x, seen_y = x, y = ((np.asarray(pixels, float) - self.centre) / self.focal).T
         k1, k2, p1, p2, k3, k4, k5, k6 = (*self.distortion, *[0.0] * 8)[:8]
         for _ in range(UNDISTORTING_ROUNDS * any(self.distortion)):
@@ -67,7 +67,7 @@ class CameraIntrinsics:
         return np.asarray(rays / np.linalg.norm(rays, axis=1, keepdims=True))
 
     def sees(self, point: ArrayLike) -> bool:
-        """Whether a point of the camera's frame is in the picture, distortion aside."""
+        """Return whether a point in the camera's frame is in the picture, ignoring distortion."""
         ahead, left, up = np.asarray(point).tolist()
         return bool(
             ahead > 0

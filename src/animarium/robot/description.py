@@ -1,4 +1,4 @@
-"""A body's description: its tree of links and joints, its inertia and its outline."""
+"""This module describes a robot's body: its tree of links and joints, inertia and outline."""
 
 import math
 from collections.abc import Mapping
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from transforms3d.axangles import axangle2mat
 
 Transform = NDArray[np.float64]
-"""A 4 x 4 homogeneous matrix, in metres."""
+"""A transform is a 4 x 4 homogeneous matrix, in metres."""
 
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """One collision primitive. A cylinder's axis is its z."""
+    """A solid is one collision box, cylinder or sphere. A cylinder's axis is its z axis."""
 
     shape: str
     half_extents: NDArray[np.float64]
@@ -24,7 +24,7 @@ class Solid:
 
 @dataclass(frozen=True, eq=False)
 class Inertia:
-    """In the link's frame. `moments` is the 3 x 3 tensor about the centre of mass."""
+    """This is a link's inertia in its own frame. `moments` is 3 x 3, about the centre of mass."""
 
     mass: float
     centre: NDArray[np.float64]
@@ -45,7 +45,7 @@ class Joint:
     upper: float
     damping: float
     start: float
-    """Its position at birth."""
+    """The joint starts at this position, in radians or metres."""
 
     def transform_child_to_parent(self, position: float) -> Transform:
         motion = np.eye(4)
@@ -58,7 +58,7 @@ class Joint:
 
 @dataclass(frozen=True, eq=False)
 class Robot:
-    """Joints are ordered parents first."""
+    """A robot is a tree of links and joints read from a URDF. Joints are ordered parents first."""
 
     urdf: str
     root: str
@@ -66,18 +66,18 @@ class Robot:
     inertias: Mapping[str, Inertia]
     joints: tuple[Joint, ...]
     anchored: bool
-    """Its root is bolted to the ground."""
+    """This is true if the root link is fixed to the ground."""
     loops: tuple[tuple[str, str], ...]
-    """Pairs of links whose origins are pinned together."""
+    """The origins of each of these pairs of links are pinned together."""
     named_wheels: tuple[str, str] | None
-    """The left and right joints, if it says which they are."""
+    """These are the left and right wheel joints, if the URDF names them."""
 
     @cached_property
     def moving_joints(self) -> tuple[Joint, ...]:
         return tuple(joint for joint in self.joints if joint.type != "fixed")
 
     def pose_links(self, positions: Mapping[str, float]) -> dict[str, Transform]:
-        """From each link to the root. A joint that is not named is as at birth."""
+        """Return each link's transform to the root. Joints left out take their start position."""
         transforms = {self.root: np.eye(4)}
         for joint in self.joints:
             to_parent = joint.transform_child_to_parent(positions.get(joint.name, joint.start))
@@ -85,7 +85,7 @@ class Robot:
         return transforms
 
     def surfaces(self, transforms: Mapping[str, Transform]) -> list[NDArray[np.float64]]:
-        """Per solid, points whose hull it is, in the frame that `transforms` lead to."""
+        """Return points that outline each solid, in the frame that `transforms` lead to."""
         points = []
         for link, solids in self.solids.items():
             for solid in solids:
@@ -96,7 +96,7 @@ class Robot:
 
     @cached_property
     def transforms_link_to_root(self) -> dict[str, Transform]:
-        """At birth, like the measures below."""
+        """Return each link's transform to the root, with every joint at its start position."""
         return self.pose_links({})
 
     @cached_property
@@ -104,18 +104,18 @@ class Robot:
         return sum(inertia.mass for inertia in self.inertias.values())
 
     def mass_beyond(self, link: str) -> float:
-        """Of a link and all that hangs from it."""
+        """Return the mass of a link and of all the links that hang from it."""
         children = (joint.child for joint in self.joints if joint.parent == link)
         return self.inertias[link].mass + sum(map(self.mass_beyond, children))
 
     @cached_property
     def radius(self) -> float:
-        """Of the smallest upright cylinder about the root's origin that holds the body."""
+        """Return the radius of the upright cylinder about the root that just holds the body."""
         return round(float(np.hypot(*self._surface[:, :2].T).max()), 9)
 
     @cached_property
     def bottom(self) -> float:
-        """Height of the lowest point in the root's frame."""
+        """Return the height of the body's lowest point, in the root's frame."""
         return round(float(self._surface[:, 2].min()), 9)
 
     @cached_property

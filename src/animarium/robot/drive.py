@@ -1,4 +1,4 @@
-"""Differential drive: converting between wheel and body speeds."""
+"""This module converts between the wheel speeds and body speeds of a differential drive."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from animarium.core.compiled import compiled
 
 
 class Drive(NamedTuple):
-    """Lengths in metres. A radius is negative where the joint's axis points to the right."""
+    """This is a drive's geometry, in metres. A radius is negative if its axis points right."""
 
     left_radius: float
     right_radius: float
@@ -16,7 +16,7 @@ class Drive(NamedTuple):
 
 @compiled
 def wheel_speeds(drive: Drive, forward: float, turn: float) -> tuple[float, float]:
-    """Left and right rad/s. Both slow alike at the limit, which keeps the curvature."""
+    """Return left and right rad/s. At the limit both slow alike, which keeps the curvature."""
     left = (forward - turn * drive.track / 2) / drive.left_radius
     right = (forward + turn * drive.track / 2) / drive.right_radius
     fastest = max(abs(left), abs(right))
@@ -27,7 +27,7 @@ def wheel_speeds(drive: Drive, forward: float, turn: float) -> tuple[float, floa
 
 @compiled
 def body_speeds(drive: Drive, left: float, right: float) -> tuple[float, float]:
-    """Forward m/s and leftward rad/s of wheels that do not slip, nor exceed their limit."""
+    """Return forward m/s and leftward rad/s, for wheels that neither slip nor pass their limit."""
     limit = drive.max_wheel_speed
     left_rim = min(max(left, -limit), limit) * drive.left_radius
     right_rim = min(max(right, -limit), limit) * drive.right_radius

@@ -1,4 +1,4 @@
-"""A sensor's counterpart on a physical robot. It has no world, only what the robot makes out."""
+"""This module defines onboard sensors, which work from a real robot's readings, with no world."""
 
 import cmath
 import math
@@ -15,15 +15,15 @@ from animarium.core.stage import Anatomy, OwnSettings
 
 @dataclass(eq=False)
 class Sighting:
-    """A coloured object that the camera sees, or saw a moment ago."""
+    """A sighting is a coloured object that the camera sees, or saw a moment ago."""
 
     number: int
     kind: str
     hue_degrees: float
     place: complex
-    """Metres ahead of the robot's centre, and as the imaginary part to its left."""
+    """The real part is metres ahead of the robot's centre, the imaginary part metres leftward."""
     magnitude: float = 1.0
-    """What is left of it."""
+    """This is the share of the object that has not been consumed yet."""
     at_mouth: bool = False
 
     @property
@@ -33,13 +33,13 @@ class Sighting:
 
 class Surroundings(Protocol):
     actions: Signals
-    """The controller's latest."""
+    """These are the actions that the controller sent most recently."""
     sensors: Mapping[str, "Onboard[Any]"]
     sightings: Sequence[Sighting]
     obstacles: NDArray[np.complex128]
-    """Points, placed as sightings are."""
+    """Each obstacle point is in metres: the real part ahead, the imaginary part to the left."""
     radius: float
-    """Within which the robot lets no obstacle come."""
+    """The robot lets no obstacle come within this many metres of its centre."""
 
     def picture(self) -> Image: ...
 
@@ -52,10 +52,10 @@ class Surroundings(Protocol):
 
 
 class Onboard(Generic[OwnSettings]):
-    """Registered under the type of the sensor whose settings and readings it shares."""
+    """This replaces a simulated sensor on a robot, with the same type, settings and readings."""
 
     needs: ClassVar[str | None] = None
-    """The key of the profile that it cannot do without."""
+    """This names the key that the robot's profile must set for this sensor to work."""
 
     def __init__(
         self,
@@ -68,14 +68,14 @@ class Onboard(Generic[OwnSettings]):
         self.prepare()
 
     def prepare(self) -> None:
-        """Set up, in place of `__init__`."""
+        """Set up the sensor's state. Subclasses override this in place of `__init__`."""
 
     def sought(self) -> Mapping[str, float | None]:
-        """The kinds of object that it is about, each with its hue in degrees if it has a say."""
+        """Return the kinds of object to look for, each with a fallback hue in degrees, or None."""
         return {}
 
     def interact(self) -> None:
-        """Eat and age. Called once a period, before any sensor is read."""
+        """Eat and age. This is called once a period, before any sensor is read."""
 
     def read(self) -> Signal:
         raise NotImplementedError

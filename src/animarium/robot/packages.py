@@ -1,4 +1,4 @@
-"""Finding the ROS packages that a robot's description refers to, installed or not."""
+"""This module finds the ROS packages that a robot's description refers to, installed or not."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ def _named(manifests: Iterable[Path]) -> Iterator[tuple[str, Path]]:
 
 
 def find_packages(near: Path) -> dict[str, Path]:
-    """By name. The package that holds `near` comes first, then those beside it, then the rest."""
+    """Return package folders by name, preferring the one that holds `near`, then its siblings."""
     around = [near.absolute(), *near.absolute().parents]
     own = [folder / "package.xml" for folder in around if (folder / "package.xml").is_file()]
     beside = sorted(own[0].parent.parent.glob("*/package.xml")) if own else []
@@ -48,7 +48,7 @@ def no_package(name: str) -> InputError:
 
 
 def locate(address: str, folder: Path) -> Path:
-    """The path that a `package://` or `file://` address, or a path relative to `folder`, means."""
+    """Return the path for a `package://` or `file://` address, or for one relative to `folder`."""
     if not address.startswith(SCHEME):
         return folder / Path(address.removeprefix("file://")).expanduser()
     name, _, within = address.removeprefix(SCHEME).partition("/")

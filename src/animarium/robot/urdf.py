@@ -1,4 +1,4 @@
-"""Reading a URDF."""
+"""This module parses and checks a plain URDF."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ from animarium.robot.description import Inertia, Joint, Robot, Solid, Transform
 JOINT_TYPES = ("fixed", "revolute", "continuous", "prismatic")
 LOOP_SLACK = 0.001
 EXTRAS = ("anchored", "loop", "start", "wheels")
-"""What <animarium> may hold. ROS tools ignore that element."""
+"""A URDF's <animarium> element may hold these tags. ROS tools ignore that element."""
 
 
 @lru_cache(maxsize=64)
@@ -96,7 +96,7 @@ def read_origin(parent: ElementTree.Element) -> Transform:
 
 
 def _read_inertia(link: ElementTree.Element) -> Inertia:
-    """With checks, since PyBullet would accept anything."""
+    """Read a link's inertia and check it, since PyBullet would accept anything."""
     mass = float(read_numbers(link.find("inertial/mass"), "value", "0")[0])
     inertia = link.find("inertial/inertia")
     keys = [[f"i{min(row, column)}{max(row, column)}" for column in "xyz"] for row in "xyz"]

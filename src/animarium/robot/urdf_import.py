@@ -1,4 +1,4 @@
-"""From a robot's description as its makers ship it to one URDF that needs no other file to move."""
+"""This module turns a maker's URDF or xacro into one URDF that simulates with no other file."""
 
 import json
 import math
@@ -22,9 +22,9 @@ from animarium.robot.packages import find_packages, locate, no_package
 from animarium.robot.urdf import read_numbers, read_origin
 
 THINNEST = 0.001
-"""Metres. A flat mesh gets this much."""
+"""The shape that replaces a flat mesh is given this thickness, in metres."""
 _CYLINDER_TURNS = ((0, math.pi / 2, 0), (math.pi / 2, 0, 0), (0, 0, 0))
-"""That lay a cylinder along x, y and z."""
+"""These roll, pitch and yaw angles lay a cylinder along x, y and z."""
 _RUN_XACRO = """import json, sys, xacro
 try:
     print(xacro.process_file(sys.argv[1], mappings=json.loads(sys.argv[2])).toxml())
@@ -34,7 +34,7 @@ except Exception as error:
 
 
 def plain_urdf(path: Path, arguments: Mapping[str, str], wheels: tuple[str, str] | None) -> str:
-    """Xacro is expanded. A collision mesh becomes a primitive, a visual one an absolute path."""
+    """Return URDF with xacro expanded, collision meshes as primitives and visual paths absolute."""
     text = read_text(path)
     is_xacro = re.search(r"<xacro:|\$[{(]", re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL))
     if not (is_xacro or wheels or "<mesh" in text or "<gazebo" in text):
@@ -120,7 +120,7 @@ def _vertices(path: Path) -> Any:
 
 
 def _enclose(collision: ElementTree.Element, points: Any) -> None:
-    """Give it the box, cylinder or sphere of least volume about the points, along their axes."""
+    """Replace a collision's shape by the smallest axis-aligned primitive around the points."""
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     size, squares = np.maximum(np.ptp(points, axis=0), THINNEST), (points - centre) ** 2
     radius = math.sqrt(squares.sum(axis=1).max())

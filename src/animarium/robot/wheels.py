@@ -1,4 +1,4 @@
-"""Finding the two wheels that drive a body."""
+"""This module finds the two wheels that drive a body."""
 
 import math
 from functools import lru_cache
@@ -12,7 +12,7 @@ from animarium.robot.drive import Drive
 
 HOW_TO_NAME = "Name them with body: {file: PATH, wheels: [LEFT_JOINT, RIGHT_JOINT]}"
 CLEARANCE = 0.25
-"""Of its radius. A wheel that is further above the body's lowest point cannot reach the ground."""
+"""A wheel more than this share of its radius above the body's lowest point is off the ground."""
 
 
 class _Wheel(NamedTuple):
@@ -20,11 +20,11 @@ class _Wheel(NamedTuple):
     ahead: float
     left: float
     radius: float
-    """Negative where the axis points to the right."""
+    """The radius is negative if the joint's axis points to the right."""
 
 
 def _as_wheel(robot: Robot, joint: Joint) -> _Wheel:
-    """Raises ValueError with the reason that it is none."""
+    """Return the wheel that a joint turns, or raise ValueError saying why it is not a wheel."""
     to_root = robot.transforms_link_to_root[joint.child]
     leftward = float(to_root[1, :3] @ joint.axis)
     rims = [solid for solid in robot.solids[joint.child] if solid.shape != "box"]
@@ -43,7 +43,7 @@ def _as_wheel(robot: Robot, joint: Joint) -> _Wheel:
 
 
 def _is_steered(robot: Robot, joint: Joint) -> bool:
-    """As a swivelling caster's wheel is."""
+    """Return whether a joint hangs below a continuous joint, as a swivel caster's wheel does."""
     above = next((each for each in robot.joints if each.child == joint.parent), None)
     return above is not None and (above.type == "continuous" or _is_steered(robot, above))
 
@@ -70,7 +70,7 @@ def _candidates(robot: Robot) -> list[_Wheel]:
 
 @lru_cache(maxsize=64)
 def find_wheels(robot: Robot) -> tuple[tuple[str, str], Drive]:
-    """The names of the left and right wheel joints, and their geometry."""
+    """Return the names of the left and right wheel joints, and the drive's geometry."""
     left, right = _candidates(robot)
     names, track = (left.joint.name, right.joint.name), left.left - right.left
     if track <= 0 or abs(left.ahead - right.ahead) > 0.05 * track:
@@ -81,7 +81,7 @@ def find_wheels(robot: Robot) -> tuple[tuple[str, str], Drive]:
 
 @lru_cache(maxsize=64)
 def find_axle(robot: Robot) -> tuple[complex, float]:
-    """Its middle, ahead of and to the left of the root, and the body's radius about that."""
+    """Return the axle's middle (ahead + 1j * left of the root) and the body's radius about it."""
     left, right = _candidates(robot)
     middle = complex(left.ahead + right.ahead, left.left + right.left) / 2
     surface = np.concatenate(robot.surfaces(robot.transforms_link_to_root))

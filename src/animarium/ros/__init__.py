@@ -1,1 +1,1 @@
-"""Nodes, conversion, TF and markers: the only rclpy imports."""
+"""This package holds the ROS nodes, conversions, TF and markers. No other imports rclpy."""

@@ -1,4 +1,4 @@
-"""Between signals and ROS messages, with no loss of precision either way."""
+"""This module converts between signals and ROS messages, with no loss of precision either way."""
 
 from array import array
 from collections.abc import Callable
@@ -59,13 +59,13 @@ def _read_image(message: Any) -> Image:
     return Image(rows[:, : message.width])
 
 
-def camera_info(lens: CameraIntrinsics) -> CameraInfo:
-    """ROS counts from the middle of the first pixel."""
-    (focal_x, focal_y), (x, y) = lens.focal, np.subtract(lens.centre, 0.5)
+def camera_info(intrinsics: CameraIntrinsics) -> CameraInfo:
+    """Return the CameraInfo for the intrinsics. ROS counts from the middle of the first pixel."""
+    (focal_x, focal_y), (x, y) = intrinsics.focal, np.subtract(intrinsics.centre, 0.5)
     matrix = np.array([[focal_x, 0, x, 0], [0, focal_y, y, 0], [0, 0, 1, 0]])
     return CameraInfo(
-        width=lens.width,
-        height=lens.height,
+        width=intrinsics.width,
+        height=intrinsics.height,
         distortion_model="plumb_bob",
         d=[0.0] * 5,
         k=matrix[:, :3].ravel(),
@@ -109,7 +109,7 @@ CONVERSIONS: dict[type, Conversion] = {
 
 
 class SignalPublisher:
-    """Publishes one topic's signals."""
+    """This publishes one topic's signals as ROS messages."""
 
     def __init__(self, node: Node, topic: str, signal: type[Signal], frame: str) -> None:
         self._conversion = CONVERSIONS[signal]
@@ -127,5 +127,5 @@ class SignalPublisher:
         self._publisher.publish(self._message)
 
     def probe(self) -> None:
-        """Send an empty message with a zero stamp."""
+        """Send an empty message with a zero stamp, to test the connection."""
         self._publisher.publish(self._conversion.message())

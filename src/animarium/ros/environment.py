@@ -1,4 +1,4 @@
-"""Checks and defaults that must come before rclpy is imported."""
+"""This module checks the environment and sets its defaults, before rclpy is imported."""
 
 import os
 import sys
@@ -26,7 +26,7 @@ def describe_discovery() -> str:
 
 
 def check_environment() -> None:
-    """Refuse a missing or mixed ROS."""
+    """Raise an error if ROS is missing, two installs are mixed, or the domain ID is invalid."""
     domain_id()
     rclpy, wheels = find_spec("rclpy"), find_spec("ros_wheels_bootstrapper")
     if rclpy is None or rclpy.origin is None:

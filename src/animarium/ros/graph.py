@@ -1,4 +1,4 @@
-"""One process's place in the ROS graph: a context, an executor and its nodes."""
+"""This module holds one process's ROS context, executor and nodes."""
 
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Graph:
-    """Single-threaded. Its context is its own, so a script may use rclpy beside it."""
+    """A graph runs nodes on one thread, in its own context so a script may use rclpy beside it."""
 
     def __init__(self) -> None:
         self._context = rclpy.Context()
@@ -36,7 +36,7 @@ class Graph:
         self._context.try_shutdown()
 
     def node(self, name: str, agent: str | None = None, **options: Any) -> Node:
-        """A new node. It joins the executor at the next `spin`, with all that it has by then."""
+        """Create a node. It joins the executor at the next `spin`, with all that it has by then."""
         # rosout cannot tell a node from the one of the same name that it has just replaced.
         options["enable_rosout"] = agent is None
         node = Node(name, namespace=agent and f"/{agent}", context=self._context, **options)
@@ -55,7 +55,7 @@ class Graph:
         self._executor.create_task(lambda: None)
 
     def release(self, node: Node) -> None:
-        """Take a node from the executor until the next `spin`, so that its parts can go."""
+        """Take a node off the executor until the next `spin`, so its parts can be destroyed."""
         if node not in self._changed:
             self._executor.remove_node(node)
             self._changed[node] = None

@@ -1,4 +1,4 @@
-"""What every file in `launch/` returns. Only this module needs `launch` and `launch_ros`."""
+"""This module builds what each launch file returns. No other needs `launch` or `launch_ros`."""
 
 import secrets
 import shlex
@@ -17,11 +17,11 @@ from animarium.scenario.files import load_scenario
 from animarium.scenario.overrides import parse_assignments
 
 NOTICE_SECONDS = 8.0
-"""Time for the world to notice a dead process and complete its files, before launch steps in."""
+"""The world gets this long to notice a dead process and finish its files before launch fails."""
 
 
 def describe_launch(scenario: str) -> Any:
-    """The world, the processes of the stages, and rviz. `scenario` is a shipped name."""
+    """Describe a launch of the world, its stages' processes and rviz for a shipped scenario."""
     arguments = {
         "scenario": (scenario, "a shipped scenario, or the path of a YAML file"),
         "seed": ("", "replaces the scenario's seed"),
@@ -37,7 +37,7 @@ def describe_launch(scenario: str) -> Any:
 
 
 def describe_hardware() -> Any:
-    """`animarium drive`, with ROS discovery as the user set it."""
+    """Describe a launch of `animarium drive`, with ROS discovery left as the user set it."""
     arguments = {
         "profile": (None, "a shipped robot, or the path of a YAML file"),
         "scenario": ("", "whose agent's brain it runs"),

@@ -1,4 +1,4 @@
-"""Scalar settings as ROS parameters, checked by their schema."""
+"""This module exposes scalar settings as ROS parameters, checked by their schema."""
 
 from collections.abc import Callable
 from typing import Any

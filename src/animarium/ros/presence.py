@@ -1,4 +1,4 @@
-"""Two worlds in one ROS domain would share every topic, so the second one leaves."""
+"""This module stops a second world in one ROS domain, since the two would share every topic."""
 
 import socket
 import time
@@ -43,7 +43,7 @@ def domain_is_taken() -> bool:
 
 
 class Presence:
-    """Notices an older world on another machine."""
+    """This announces a world to its ROS domain, and notices an older one on another machine."""
 
     def __init__(self, node: Node, key: str) -> None:
         self._own = f"{time.time_ns():020d} {key}"

@@ -1,4 +1,4 @@
-"""Between ticks and ROS stamps."""
+"""This module converts between simulation ticks and ROS time stamps."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from builtin_interfaces.msg import Time
 
 SECOND = 10**9
 PROBE = 0
-"""The stamp of a message that only tests a connection. No tick has it."""
+"""This stamp marks a probe, a message that only tests a connection. No tick has it."""
 
 
 def nanoseconds(stamp: Time) -> int:
@@ -14,10 +14,10 @@ def nanoseconds(stamp: Time) -> int:
 
 
 class Stamps(NamedTuple):
-    """The clock of one episode."""
+    """This is the clock of one episode, which gives each physics tick a ROS stamp."""
 
     offset: int
-    """Nanoseconds at tick 0."""
+    """This is the stamp of tick 0, in nanoseconds."""
     physics_rate: int
 
     def at(self, tick: int) -> int:
@@ -28,10 +28,10 @@ class Stamps(NamedTuple):
         return Time(sec=sec, nanosec=nanosec)
 
     def tick(self, stamp: int) -> int | None:
-        """The tick that has exactly this stamp."""
+        """Return the tick that has exactly this stamp, or None if there is none."""
         tick = ((stamp - self.offset) * self.physics_rate + SECOND // 2) // SECOND
         return tick if tick >= 0 and self.at(tick) == stamp else None
 
     def after(self, tick: int, physics_rate: int) -> "Stamps":
-        """The clock of the next episode, which starts on a later whole second."""
+        """Return the next episode's clock, which starts on the first whole second after `tick`."""
         return Stamps((self.at(tick) // SECOND + 1) * SECOND, physics_rate)

@@ -1,4 +1,4 @@
-"""Subscriptions to the topics of the loop."""
+"""This module subscribes to the lock-step loop's topics, and to commands from external nodes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +17,7 @@ ANY_PUBLISHER = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class LockstepSubscription:
-    """A lock-step input. It passes on only the samples that belong to the running episode."""
+    """This subscribes to a lock-step input, and passes on only the running episode's samples."""
 
     def __init__(
         self,
@@ -28,7 +28,7 @@ class LockstepSubscription:
         deliver: Callable[[str, int, Signal], None],
     ) -> None:
         self.crossed = False
-        """A probe has arrived."""
+        """This is true once a probe, the message that tests the connection, has arrived."""
         self._node, self._port, self._horizon, self._deliver = node, port, horizon, deliver
         self._conversion = CONVERSIONS[port.signal]
         self._warned = False
@@ -53,7 +53,7 @@ class LockstepSubscription:
 
 
 class CommandSubscription:
-    """A command from an external node, taken as diff_drive_controller takes it."""
+    """This subscribes to an external node's commands, and filters as diff_drive_controller does."""
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ class CommandSubscription:
             self._deliver(self._topic, command)
 
     def _check_publishers(self) -> None:
-        """ROS says nothing when the two ends of a topic disagree on its type."""
+        """Warn if a publisher uses the other kind of Twist, since ROS itself says nothing."""
         other = "Twist" if self._stamped else "TwistStamped"
         for info in self._node.get_publishers_info_by_topic(self._subscription.topic_name):
             if info.topic_type == f"geometry_msgs/msg/{other}":

@@ -1,4 +1,4 @@
-"""An object's colour, from a picture and a point on it."""
+"""This module measures an object's colour from a picture and a point on the object."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -12,14 +12,14 @@ from animarium.core.errors import InputError
 from animarium.hardware.sensing.colours import GREY, Floats, hsv, hue_offset
 
 PATCH = 2
-"""Pixels around the point, whose median is its colour."""
+"""A point's colour is the median over this many pixels to each side of it."""
 SPREAD = 20
-"""Degrees of hue within which the region grows."""
+"""An object's region grows over pixels within this many degrees of the point's hue."""
 LEAST_TOLERANCE = 8
 
 
 def calibrate(path: Path, points: Mapping[str, tuple[int, int]]) -> dict[str, dict[str, float]]:
-    """A profile's `objects`, with margins for shade and noise."""
+    """Return a profile's `objects`: the colour at each point, with margins for shade and noise."""
     try:
         with Image.open(path) as opened:
             picture = ImageOps.exif_transpose(opened).convert("RGB")

@@ -1,4 +1,4 @@
-"""Finding coloured balls and discs in a picture, and placing them by their apparent size."""
+"""This module finds coloured balls and discs in a picture, and places them by apparent size."""
 
 import colorsys
 import math
@@ -15,16 +15,16 @@ from animarium.robot.camera import CameraIntrinsics
 from animarium.scenario.world import ItemKind
 
 WORKING_WIDTH = 160
-"""A picture is reduced to no less, by a whole factor."""
+"""A picture is shrunk by a whole factor, to no fewer than this many pixels across."""
 FEWEST_PIXELS = 8
 GREY = 0.2
-"""The saturation below which a hue means little."""
+"""Below this saturation a hue means little."""
 
 Floats = NDArray[np.float64]
 
 
 class Look(NamedTuple):
-    """An appearance with nothing left out."""
+    """A look gives the colour and shape of a kind of object, with every default filled in."""
 
     hue_degrees: float
     hue_tolerance: float
@@ -38,15 +38,15 @@ class Blob(NamedTuple):
     kind: str
     hue_degrees: float
     centre: Floats
-    """Metres, in the camera's frame."""
+    """The object's centre is in metres, in the camera's frame."""
     box: tuple[float, float, float, float]
-    """Left, top, right and bottom, as fractions of the picture."""
+    """The box is left, top, right and bottom, as fractions of the picture."""
 
 
 def complete(
     given: Appearance, item: ItemKind | None, hue: float | None, radius: float
 ) -> Look | None:
-    """The last two stand in where the scenario has no such item. None if it has no hue to go by."""
+    """Fill in `given` from `item`, or else from `hue` and `radius`. Return None with no hue."""
     if item:
         fraction, saturation, _ = colorsys.rgb_to_hsv(*item.colour)
         hue = 360 * fraction if saturation >= GREY else None
@@ -60,7 +60,7 @@ def complete(
 
 
 def hsv(picture: Image.Image) -> tuple[Floats, Floats, Floats]:
-    """Hue in degrees, and saturation and value from 0 to 1."""
+    """Return each pixel's hue in degrees, and its saturation and value from 0 to 1."""
     hue, saturation, value = np.moveaxis(np.asarray(picture.convert("HSV"), np.float32), 2, 0) / 255
     return 360 * hue, saturation, value
 
@@ -70,11 +70,11 @@ def hue_offset(hues: Floats, reference: float) -> Floats:
 
 
 def find_blobs(
-    pixels: NDArray[np.uint8], lens: CameraIntrinsics, looks: Mapping[str, Look]
+    pixels: NDArray[np.uint8], intrinsics: CameraIntrinsics, looks: Mapping[str, Look]
 ) -> Iterator[Blob]:
-    """A pixel belongs to the kind whose hue is nearest, of those that it fits."""
+    """Yield the objects in a picture. A pixel that fits several kinds takes the nearest hue."""
     picture = Image.fromarray(pixels).reduce(max(pixels.shape[1] // WORKING_WIDTH, 1))
-    (hue, saturation, value), lens = hsv(picture), lens.resized(*picture.size)
+    (hue, saturation, value), intrinsics = hsv(picture), intrinsics.resized(*picture.size)
     best, kinds = np.full(hue.shape, np.inf, np.float32), np.full(hue.shape, -1, np.int16)
     for number, look in enumerate(looks.values()):
         fits = np.nonzero((saturation >= look.min_saturation) & (value >= look.min_value))
@@ -87,14 +87,17 @@ def find_blobs(
         for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
             hues = hue[rows, columns][labels[rows, columns] == label]
             edges = np.array([[columns.start, rows.start], [columns.stop, rows.stop]], float)
-            if len(hues) >= FEWEST_PIXELS and (centre := _place(edges, lens, look)) is not None:
+            if (
+                len(hues) >= FEWEST_PIXELS
+                and (centre := _place(edges, intrinsics, look)) is not None
+            ):
                 mean = (look.hue_degrees + float(hue_offset(hues, look.hue_degrees).mean())) % 360
                 yield Blob(kind, mean, centre, tuple((edges / picture.size).ravel().tolist()))
 
 
-def _place(edges: Floats, lens: CameraIntrinsics, look: Look) -> Floats | None:
-    """None for an object of which too little is in the picture to tell its size."""
-    size, cut = edges[1] - edges[0], edges == [[0, 0], [lens.width, lens.height]]
+def _place(edges: Floats, intrinsics: CameraIntrinsics, look: Look) -> Floats | None:
+    """Return an object's centre in the camera's frame, or None if too little shows to size it."""
+    size, cut = edges[1] - edges[0], edges == [[0, 0], [intrinsics.width, intrinsics.height]]
     if cut.all(axis=0).any() or cut.any(axis=0).all() or (look.flat and cut.any()):
         return None
     axis = 0 if look.flat else int(np.where(cut.any(axis=0), 0, size).argmax())
@@ -104,7 +107,7 @@ def _place(edges: Floats, lens: CameraIntrinsics, look: Look) -> Floats | None:
         edges = np.where(cut, edges[::-1] + np.array([[-1], [1]]) * size.max(), edges)
     middle = edges.mean(axis=0)
     reach = np.eye(2)[axis] * size[axis] / 2
-    first, second = lens.rays([middle - reach, middle + reach])
+    first, second = intrinsics.rays([middle - reach, middle + reach])
     half_angle = math.asin(float(np.linalg.norm(first - second)) / 2)
     return np.asarray(
         (first + second) / np.linalg.norm(first + second) * look.radius / math.sin(half_angle)

@@ -1,4 +1,4 @@
-"""A camera's bytes as red, green and blue. Raises ValueError for what cannot be read."""
+"""This module converts camera bytes to and from RGB, and raises ValueError for unreadable ones."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""The general sensors of a scenario, made from whatever the robot has."""
+"""This module makes a scenario's proximity, laser and camera readings from a robot's sensors."""
 
 import math
 
@@ -14,7 +14,7 @@ from animarium.scenario.instruments import CameraSettings, LaserSettings, Proxim
 def _nearest_by_ray(
     points: NDArray[np.complex128], first: float, increment: float, rays: int, reach: float
 ) -> NDArray[np.float64]:
-    """Each ray stands for the sector around it."""
+    """Return the distance to the nearest point in the sector around each ray, or inf for none."""
     ranges = np.full(rays, np.inf)
     ray = ((np.angle(points) - first + increment / 2) % math.tau // increment).astype(int)
     seen = (ray < rays) & (np.abs(points) <= reach)

@@ -1,4 +1,4 @@
-"""From scans and ranges to points in the robot's frame. Raises ValueError for a useless reading."""
+"""This module turns scans and ranges into robot-frame points. A useless one raises ValueError."""
 
 import cmath
 import math
@@ -11,12 +11,12 @@ from animarium.hardware.profile import Ranger, Scanner
 from animarium.hardware.sensing.readings import Range, Values
 
 Points = NDArray[np.complex128]
-"""Metres ahead, and as the imaginary part to the left."""
+"""The real part of each point is metres ahead, and the imaginary part is metres to the left."""
 NOTHING: Points = np.zeros(0, complex)
 
 
 def scan_points(scanner: Scanner, scan: Scan) -> Points:
-    """As REP 117 has it: +Inf is clear, and -Inf is something too near to measure."""
+    """Return a scan's obstacle points. By REP 117, +Inf is clear and -Inf too near to measure."""
     shortest = max(scan.range_min, float(np.float32(scanner.min_range)))
     ranges = scan.ranges.astype(float)
     too_near = np.isneginf(ranges)
@@ -37,7 +37,7 @@ def scan_points(scanner: Scanner, scan: Scan) -> Points:
 
 
 def range_points(ranger: Ranger, reading: Range | Values) -> Points:
-    """The middle and edges of its cone. What is too near to measure counts as touching it."""
+    """Return points at a ranger cone's middle and edges. Too near to measure counts as touching."""
     if isinstance(reading, Values):
         if ranger.index is None or ranger.index >= len(reading.values):
             raise ValueError(f"it has no value {ranger.index}")

@@ -1,4 +1,4 @@
-"""What a robot's drivers send, apart from the signals that stages know, and on which topics."""
+"""This module defines the readings that only a robot's drivers send, and lists a robot's topics."""
 
 import cmath
 import math
@@ -22,13 +22,13 @@ class Values(NamedTuple):
 
 
 class Pose(NamedTuple):
-    """On the ground, in the frame of the odometry."""
+    """A pose is a position on the ground and a heading, in the odometry frame."""
 
     place: complex = 0j
     yaw: float = 0.0
 
     def outward(self, points: Any) -> Any:
-        """From the robot's frame."""
+        """Convert points from the robot's frame to the odometry frame."""
         return self.place + points * cmath.rect(1, self.yaw)
 
     def inward(self, points: Any) -> Any:
@@ -39,18 +39,18 @@ class Pose(NamedTuple):
 
 
 class Colour:
-    """The kind of a feed that carries an Image in any colour encoding."""
+    """This marks a topic that carries an uncompressed image in any colour encoding."""
 
 
 class Compressed:
-    """And of one that carries it as JPEG or PNG."""
+    """This marks a topic that carries an image as JPEG or PNG."""
 
 
 class Feed(NamedTuple):
     topic: str
     kind: type
     key: str
-    """Where the profile names it."""
+    """This is the key of the profile that names the topic."""
 
 
 def placed(point: complex) -> str:
@@ -58,7 +58,7 @@ def placed(point: complex) -> str:
 
 
 def feeds_of(profile: Profile, anatomy: Anatomy) -> dict[str, Feed]:
-    """By the topic as the profile writes it."""
+    """Return the topics to read from the robot, keyed by their names as the profile writes them."""
     feeds = [
         Feed(ranger.topic, Range if ranger.index is None else Values, f"ranges.{number}.topic")
         for number, ranger in enumerate(profile.ranges)

@@ -1,4 +1,4 @@
-"""The newest reading of each of a robot's topics, and whether they can be trusted.
+"""This module keeps the newest reading of each of a robot's topics, and judges if it is sound.
 
 One thread writes and another reads, so whatever they share is replaced whole.
 """
@@ -18,20 +18,20 @@ from animarium.robot.camera import CameraIntrinsics
 from animarium.robot.wheels import find_axle
 
 CLOCK_DRIFT = 0.05
-"""Seconds a second by which the robot's clock may fall behind ours."""
+"""The robot's clock may fall behind ours by this many seconds per second."""
 KEPT = 200
-"""Samples of a topic that are remembered, to be matched with slower ones."""
+"""This many samples of a topic are kept, to be matched with those of slower topics."""
 
 
 class Sample(NamedTuple):
     value: Any
     stamp: float
-    """On the robot's clock; 0 if it has none."""
+    """The stamp is in seconds on the robot's clock, or 0 if the message has none."""
     arrived: float
     lag: float
-    """The least by which this topic's arrivals have followed its stamps."""
+    """This is the shortest delay seen on this topic from stamp to arrival, allowing for drift."""
     pose: Pose
-    """As it arrived."""
+    """This was the robot's pose when the sample arrived."""
     points: Points
 
 
@@ -42,9 +42,9 @@ class Senses:
         self.refusals: dict[str, str] = {}
         self.pose = Pose()
         self.radius = find_axle(profile.build.robot)[1] if profile.cmd_vel else 0.0
-        """Within which no obstacle may come: its outline, and where its laser is blind."""
+        """Obstacles must stay beyond this radius, which covers the body and laser blind zone."""
         self._joints: dict[str, tuple[float, float, float]] = {}
-        """Each one's position and velocity, and when they arrived."""
+        """This holds each joint's position and velocity, and the time at which they arrived."""
         self._recent = {topic: deque[Sample](maxlen=KEPT) for topic in profile.topics.values()}
         self._poses: deque[tuple[float, Pose]] = deque(maxlen=KEPT)
 
@@ -71,14 +71,14 @@ class Senses:
             self._recent[topic].append(self.samples[topic])
 
     def _merged(self, state: JointState, now: float) -> JointState:
-        """Several nodes may each publish some of the joints."""
+        """Merge a joint state with earlier ones, as several nodes may each send some joints."""
         for index, (name, position) in enumerate(zip(state.names, state.position, strict=False)):
             self._joints[name] = position, state.velocity[index] if state.velocity else 0.0, now
         names = [j.name for j in self._profile.build.robot.moving_joints if j.name in self._joints]
         return JointState(names, *([self._joints[name][part] for name in names] for part in (0, 1)))
 
     def together(self) -> dict[str, Any]:
-        """The profile's `topics` at one moment, since a picture means little without its pose."""
+        """Return the profile's `topics` at one moment, so that a picture matches its pose."""
         recent = {own: tuple(self._recent[topic]) for own, topic in self._profile.topics.items()}
         moment = min((past[-1].stamp for past in recent.values() if past[-1].stamp), default=0)
         return {
@@ -100,7 +100,7 @@ class Senses:
         return NOTHING
 
     def faults(self, now: float) -> dict[str, str]:
-        """By topic. Clocks need not agree: a stamp is stale when it lags more than others did."""
+        """Return faults by topic. Clocks may differ, so stale means lagging more than usual."""
         faults, timeout = dict(self.refusals), self._profile.safety.timeout
         for topic, feed in self.feeds.items():
             if (sample := self.samples.get(topic)) is None:
@@ -119,12 +119,12 @@ class Senses:
         return faults
 
     def reckon(self, forward: float, turn: float) -> None:
-        """Metres and radians that the robot was told to move, which do for missing odometry."""
+        """Advance the pose by the commanded metres and radians, if the robot has no odometry."""
         if not self._profile.odometry:
             self.pose = self.pose.moved(forward, turn)
 
     def pose_of(self, sample: Sample) -> Pose:
-        """Where the robot was when this was sensed."""
+        """Return where the robot was when a sample was sensed."""
         history = tuple(self._poses)
         if not (history and sample.stamp and history[0][0] <= sample.stamp <= history[-1][0]):
             return sample.pose
@@ -136,7 +136,7 @@ class Senses:
         )
 
     def obstacles(self) -> Points:
-        """In the robot's frame as it is now, since it moves between scans."""
+        """Return obstacle points in the robot's present frame, since it moves between scans."""
         samples = [sample for sample in tuple(self.samples.values()) if len(sample.points)]
         placed = [self.pose_of(sample).outward(sample.points) for sample in samples]
         points: Points = self.pose.inward(np.concatenate([NOTHING, *placed]))

@@ -1,4 +1,4 @@
-"""Keeping track of objects: the camera loses one before the mouth reaches it, and none vanishes."""
+"""This module tracks objects, which leave view before the mouth gets there and stay once eaten."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ from animarium.robot.camera import CameraIntrinsics
 from animarium.robot.onboard import Sighting
 
 MEMORY, DOUBT = 4.0, 0.3
-"""Seconds for which an object is believed in: out of view, and where it ought to be seen."""
+"""An unseen object is kept for these seconds: when out of view, and when it should be visible."""
 GATE = 0.05, 0.15
-"""A blob is a known object within these metres, plus this share of its distance."""
+"""A blob matches a known object within this many metres, plus this share of its distance."""
 
 
 @dataclass(eq=False)
 class _Track:
     sighting: Sighting
     place: complex
-    """In the frame of the odometry."""
+    """This is the object's position in the odometry frame."""
     until: float
 
 
@@ -34,8 +34,10 @@ class Tracker:
         self._eaten: list[_Track] = []
         self._numbers = count()
 
-    def see(self, blobs: Iterable[Blob], lens: CameraIntrinsics, pose: Pose, time: float) -> None:
-        """`pose` is where the picture was taken."""
+    def see(
+        self, blobs: Iterable[Blob], intrinsics: CameraIntrinsics, pose: Pose, time: float
+    ) -> None:
+        """Update the tracked objects from the blobs of a picture that was taken at `pose`."""
         unmatched = list(self._tracks)
         for blob in sorted(blobs, key=lambda blob: blob.centre[0]):
             near = complex(*(self._mount @ (*blob.centre, 1))[:2])
@@ -55,17 +57,17 @@ class Tracker:
                 sighting = Sighting(next(self._numbers), blob.kind, blob.hue_degrees, near)
                 self._tracks.append(_Track(sighting, place, time + MEMORY))
         for track in unmatched:
-            if self._in_view(track, lens, pose):
+            if self._in_view(track, intrinsics, pose):
                 track.until = min(track.until, time + DOUBT)
 
-    def _in_view(self, track: _Track, lens: CameraIntrinsics, pose: Pose) -> bool:
-        """All of it, so that it would have been placed."""
+    def _in_view(self, track: _Track, intrinsics: CameraIntrinsics, pose: Pose) -> bool:
+        """Return whether the whole object is in view, so that it should have been found."""
         look, near = self._looks[track.sighting.kind], pose.inward(track.place)
         rim = near + 1.5 * look.radius * np.array([1, 1j, -1, -1j])
         to_camera = np.linalg.inv(self._mount)
         heights = (0.0,) if look.flat else (0.0, 2 * look.radius)
         return all(
-            lens.sees((to_camera @ (p.real, p.imag, z, 1))[:3]) for p in rim for z in heights
+            intrinsics.sees((to_camera @ (p.real, p.imag, z, 1))[:3]) for p in rim for z in heights
         )
 
     def sightings(self, pose: Pose, time: float) -> list[Sighting]:
@@ -81,7 +83,7 @@ class Tracker:
         return [track.sighting for track in self._tracks]
 
     def take(self, sighting: Sighting, amount: float, time: float) -> float:
-        """One that is used up is ignored for a while, and then counts as whole again."""
+        """Return what is consumed. A used-up object is ignored for a while, then whole again."""
         taken = min(amount, sighting.magnitude)
         sighting.magnitude -= taken
         for track in [track for track in self._tracks if track.sighting is sighting]:

@@ -1,4 +1,4 @@
-"""A brain on a robot, shown to ROS as it is in the simulator: its topics, views and parameters."""
+"""This module gives a robot's brain the ROS topics, views and parameters of a simulated one."""
 
 from collections.abc import Mapping
 from functools import partial

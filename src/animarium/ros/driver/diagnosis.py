@@ -1,4 +1,4 @@
-"""Why a robot's topic does not work, and what to do about it. ROS itself would say nothing."""
+"""This module says why a robot's topic does not work and how to fix it, which ROS does not."""
 
 from copy import copy
 from typing import Any, NamedTuple
@@ -23,25 +23,25 @@ class Connection(NamedTuple):
     message: Any
     qos: QoSProfile
     key: str
-    """Where the profile names it."""
+    """This is the key of the profile that names the topic."""
     outward: bool
 
 
 class Problem(NamedTuple):
     text: str
     lasting: bool
-    """Waiting will not mend it."""
+    """This is true if waiting will not fix the problem."""
 
 
 def _as_discovered(qos: QoSProfile) -> QoSProfile:
-    """Discovery reports "none" as infinite, which ROS would take to differ from our zero."""
+    """Return the QoS with "none" as infinite, as discovery has it. ROS takes zero to differ."""
     spelt_out = copy(qos)
     spelt_out.deadline = spelt_out.liveliness_lease_duration = Infinite
     return spelt_out
 
 
 def diagnose(node: Node, connection: Connection) -> Problem | None:
-    """None if its other end is there and fits."""
+    """Return what is wrong with a connection, or None if its other end exists and matches."""
     topic, message, qos, key, outward = connection
     ask = node.get_subscriptions_info_by_topic if outward else node.get_publishers_info_by_topic
     wanted, ends = type_name(message), ask(topic)

@@ -1,4 +1,4 @@
-"""A simulated robot's topics, stamped by the wall clock and best-effort, as many drivers' are."""
+"""This module publishes a simulated robot's topics like many drivers: best-effort, in wall time."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""A pilot's connection to its robot. It has a thread of its own, so no brain can delay a stop."""
+"""This module connects a pilot to its robot, in its own thread so no brain can delay a stop."""
 
 import time
 from collections.abc import Callable
@@ -31,7 +31,7 @@ LAST_STOPS = 3
 
 
 class RobotLink:
-    """Only its own thread sends to the robot. With `dry` it has no publisher to it at all."""
+    """A link talks to the robot, sending from its own thread only. With `dry` it cannot send."""
 
     def __init__(self, graph: Graph, pilot: Pilot, dry: bool, stopping: Callable[[], bool]) -> None:
         self._graph, self._pilot, self._stopping = graph, pilot, stopping
@@ -82,7 +82,7 @@ class RobotLink:
         self._thread.shutdown()
 
     def check(self) -> None:
-        """Raise what has ended its thread, if anything has."""
+        """Raise the exception that ended the link's thread, if there was one."""
         if self._serving.done():
             self._serving.result()
 
@@ -110,7 +110,7 @@ class RobotLink:
         self._pilot.emergency = "emergency stop" if message.data else self._unheard
 
     def _check_emergency_topic(self) -> None:
-        """Somebody who tries to stop it with the wrong type of message must not be ignored."""
+        """Halt the robot if a stop is published with the wrong type, so it is not ignored."""
         ends = self._node.get_publishers_info_by_topic(self.emergency_topic)
         wrong = {end.topic_type for end in ends} - {type_name(Bool)}
         self._unheard = (
@@ -140,7 +140,7 @@ class RobotLink:
                 publisher.wait_for_all_acked(Duration(seconds=0.5))
 
     def _drive(self, velocity: Velocity) -> None:
-        """A zero stamp means now, whatever the robot's clock says."""
+        """Publish a velocity with a zero stamp, which means now whatever the robot's clock says."""
         if (base := self._pilot.profile.cmd_vel) and self._publishers:
             twist = message = BASES[base.type]()
             if base.type == "TwistStamped":
@@ -149,7 +149,7 @@ class RobotLink:
             self._publishers[base.topic].publish(message)
 
     def _move_arms(self, moving: bool, now: float) -> None:
-        """Each new decision, or one stop. A stop that was sent again and again would let it sag."""
+        """Send each new joint target, or a single stop. Repeating a stop would let the arm sag."""
         decision, pilot = self._pilot.brain.signals.get("joint_targets"), self._pilot
         if not self._publishers or (decision is self._sent if moving else not self._arms_moving):
             return

@@ -1,4 +1,4 @@
-"""Between a robot's messages and what they mean. Reading raises ValueError for a useless one."""
+"""This module converts a robot's ROS messages. Reading a useless one raises ValueError."""
 
 import math
 from itertools import pairwise, repeat
@@ -54,14 +54,14 @@ def _read_pose(message: Any) -> Pose:
     return Pose(complex(place.x, place.y), yaw)
 
 
-def _fill_lens(message: Any, lens: CameraIntrinsics) -> None:
-    info = camera_info(lens)
+def _fill_intrinsics(message: Any, intrinsics: CameraIntrinsics) -> None:
+    info = camera_info(intrinsics)
     for field in ("width", "height", "distortion_model", "d", "k", "r", "p"):
         setattr(message, field, getattr(info, field))
 
 
-def _read_lens(message: Any) -> CameraIntrinsics | None:
-    """None for a camera that is not calibrated, whose matrix is zero."""
+def _read_intrinsics(message: Any) -> CameraIntrinsics | None:
+    """Return a camera's intrinsics, or None if it is not calibrated and so its matrix is zero."""
     focal_x, _, x, _, focal_y, y = map(float, message.k[:6])
     if not (
         min(focal_x, focal_y, message.width, message.height) > 0 and math.isfinite(sum(message.k))
@@ -82,7 +82,7 @@ def _read_colour(m: Any) -> Image:
 
 
 def _read_joints(message: Any) -> JointState:
-    """ros2_control writes NaN for what its hardware does not measure."""
+    """Read joint states. Skip NaN positions and zero NaN speeds, ros2_control's "not measured"."""
     speeds = [speed if math.isfinite(speed) else 0.0 for speed in message.velocity]
     rows = zip(message.name, message.position, speeds or repeat(0.0), strict=False)
     return JointState(*zip(*(row for row in rows if math.isfinite(row[1])), strict=True))
@@ -95,7 +95,7 @@ FEEDS: dict[type, Conversion] = {
     Compressed: Conversion(
         CompressedImage, _fill_compressed, lambda m: Image(decode_compressed(m.data))
     ),
-    CameraIntrinsics: Conversion(CameraInfo, _fill_lens, _read_lens),
+    CameraIntrinsics: Conversion(CameraInfo, _fill_intrinsics, _read_intrinsics),
     Pose: Conversion(Odometry, _fill_pose, _read_pose),
     Range: Conversion(
         RangeMessage, _fill_range, lambda m: Range(m.range, m.min_range, m.max_range)
@@ -105,7 +105,7 @@ FEEDS: dict[type, Conversion] = {
 
 
 def trajectory_message(trajectory: Trajectory) -> JointTrajectory:
-    """Its zero stamp means now, whatever the robot's clock says."""
+    """Return a trajectory's message. Its zero stamp means now, whatever the robot's clock says."""
     message = JointTrajectory(joint_names=list(trajectory.joints))
     for seconds, positions, velocities in trajectory.points:
         whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
@@ -117,7 +117,7 @@ def trajectory_message(trajectory: Trajectory) -> JointTrajectory:
 
 
 def read_trajectory(message: Any) -> Trajectory:
-    """Refuses what joint_trajectory_controller would."""
+    """Read a trajectory, and raise ValueError if joint_trajectory_controller would refuse it."""
     rest = [0.0] * len(message.joint_names)
     points = [
         Waypoint(

@@ -1,4 +1,4 @@
-"""One agent's topics in the world's process: `/NAME/sensors`, and the commands `/world` awaits."""
+"""This module publishes an agent's sensors from the world's process, and receives its commands."""
 
 from collections.abc import Callable, Mapping
 
@@ -32,7 +32,7 @@ class AgentNode:
             topic: SignalPublisher(node, topic, sensor.signal, sensor_frame(link.body, topic))
             for topic, sensor in link.body.sensors.items()
         }
-        self._lenses = {
+        self._camera_infos = {
             topic: (
                 node.create_publisher(CameraInfo, f"{topic}/camera_info", RELIABLE),
                 camera_info(settings.lens),
@@ -53,7 +53,7 @@ class AgentNode:
         description.publish(String(data=link.body.agent.body.text))
 
     def adopt(self, link: Link) -> bool:
-        """Serve a new episode's agent if it has the same body and topics."""
+        """Serve a new episode's agent if it has the same body and topics. Return True if so."""
         old, new = self.link.body.agent, link.body.agent
         if (old.body, old.sensors, self.link.wiring) != (new.body, new.sensors, link.wiring):
             return False
@@ -69,13 +69,13 @@ class AgentNode:
         for topic, signal in samples.items():
             if topic in self._consumed or self._publishers[topic].watched:
                 self._publishers[topic].publish(stamp, signal)
-            if topic in self._lenses:
-                publisher, info = self._lenses[topic]
+            if topic in self._camera_infos:
+                publisher, info = self._camera_infos[topic]
                 info.header.stamp, info.header.frame_id = stamp, sensor_frame(self.link.body, topic)
                 publisher.publish(info)
 
     def probe(self) -> list[str]:
-        """Probe what the stages read, and return what the world still awaits a probe on."""
+        """Send test messages to the stages, and return the world's inputs that have had none."""
         for topic in self._consumed & self._publishers.keys():
             self._publishers[topic].probe()
         name = self.link.body.name

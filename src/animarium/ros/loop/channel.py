@@ -1,4 +1,4 @@
-"""The private line between the world and one host, and the heartbeat on it."""
+"""This module carries private messages and a heartbeat between the world and a stage process."""
 
 import time
 from array import array
@@ -22,7 +22,7 @@ _QOS = QoSProfile(
     liveliness_lease_duration=Duration(seconds=2),
 )
 GRACE_SECONDS = 1.5
-"""How long a lapsed heartbeat may take to return, as it does when a suspended job continues."""
+"""A lapsed heartbeat may take this long to return, as it does when a suspended job continues."""
 START_SECONDS = 90.0
 
 
@@ -51,7 +51,7 @@ class Channel:
 
     @property
     def silent(self) -> bool:
-        """The other end has stopped, or never started."""
+        """Return whether the other end has stopped, or has failed to start in time."""
         return self._deadline is not None and time.monotonic() > self._deadline
 
     def send(self, **message: Any) -> None:

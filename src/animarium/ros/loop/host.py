@@ -27,7 +27,7 @@ class Host:
         self.dismissed = False
 
     def serve(self) -> None:
-        """Carry out the orders received. They make and destroy nodes, so not from a callback."""
+        """Carry out the orders received. They make and destroy nodes: never call in a callback."""
         while self._orders:
             order = self._orders.popleft()
             try:
@@ -56,7 +56,7 @@ class Host:
             self._stages[key] = StageNode(self._graph, runner, spec, Stamps(*stamps), report)
 
     def _probe(self, agents: list[str]) -> list[str]:
-        """Which stage still awaits a probe on which input."""
+        """Send test messages from the agents' stages, and return the inputs that have had none."""
         return [
             f"{stage.runner.node.name} on /{agent}/{topic}"
             for (agent, _), stage in self._stages.items()

@@ -1,4 +1,4 @@
-"""The world's side of its hosts: giving orders, and noticing when one fails or dies."""
+"""This module sends the world's orders to the processes that host stages, and notices failures."""
 
 import signal
 import subprocess
@@ -35,7 +35,7 @@ class Hosts:
         interrupts: Interrupts,
     ) -> None:
         self.placement = placement
-        """The process of each node, by node name. Any other runs in the world's own."""
+        """This maps node names to processes. A node that is not listed runs in the world's."""
         self._graph, self._children, self._interrupts = graph, children, interrupts
         self._local = Host(graph, node, key, WORLD_PROCESS, origin)
         self._channels = {
@@ -49,7 +49,7 @@ class Hosts:
         self._check_at = 0.0
         self.changes: list[Change] = []
         self.checks: list[Callable[[], None]] = []
-        """Called every so often during any wait. One may raise to end the run."""
+        """These are called every so often during any wait. One may raise to end the run."""
 
     def _receive(self, host: str, report: State) -> None:
         if report.get("answers") == self._order:

@@ -1,4 +1,4 @@
-"""One stage as an rclpy node."""
+"""This module runs one stage as an rclpy node."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +16,7 @@ from animarium.runtime.lockstep.wiring import Timing
 
 
 class StageNode:
-    """Outlives its runner at a reset, which spares the graph a round of discovery."""
+    """This node runs a stage. It survives a reset, which saves a round of ROS discovery."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class StageNode:
         expose(node, lambda: self.runner.stage.settings, self._configure)
 
     def adopt(self, runner: StageRunner, spec: StageSpec, stamps: Stamps) -> bool:
-        """Take on a new runner if it needs the same topics and parameters."""
+        """Take on a new runner if it needs the same topics and parameters. Return True if so."""
         old, controller = self.runner, spec.agent.controller
         same = (runner.node, runner.stage.settings) == (old.node, old.stage.settings)
         if not same or (controller.type == "external" and controller != self._controller):
@@ -62,7 +62,7 @@ class StageNode:
         return True
 
     def probe(self) -> list[str]:
-        """Probe every output, and return the inputs that no probe has crossed yet."""
+        """Send a test message on every output, and return the inputs that have had none yet."""
         for publisher in self._publishers.values():
             publisher.probe()
         return [

@@ -1,4 +1,4 @@
-"""The `ros` and `processes` transports, as the world sees them."""
+"""This module is the world's side of the `ros` and `processes` transports."""
 
 import time
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from animarium.runtime.lockstep.wiring import WORLD_PROCESS
 
 SPAWN_SECONDS = 8.0
 NOTICE_SECONDS = 5.0
-"""After this long a wait is explained."""
+"""A wait longer than this many seconds is explained in the log."""
 
 
 class RosTransport:
@@ -29,7 +29,7 @@ class RosTransport:
         self.stamps = Stamps(0, 1)
         self._tick, self._running = 0, False
         self.shown_tick = 0
-        """The latest that has been given a stamp, which the next episode's stamps must pass."""
+        """This is the latest tick to have been stamped. The next episode's stamps must be later."""
 
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
         self.stamps = self.stamps.after(self.shown_tick, physics_rate)
@@ -64,7 +64,7 @@ class RosTransport:
         self._handshake(links, running)
 
     def _handshake(self, links: Sequence[Link], running: bool) -> None:
-        """Probe until every stage has said that each of its inputs works."""
+        """Send test messages until every stage has said that each of its inputs works."""
         names = [link.body.name for link in links]
         patient = bool(_lockstep_topics(links))  # somebody has yet to start that node
         started, told, pause = time.monotonic(), False, 0.001
