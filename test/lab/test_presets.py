@@ -17,7 +17,7 @@ PRESETS = {int(name[0]): preset for name, preset in catalogue().presets.items()}
 def world(start):
     start("run", "beca", "--paused", "--duration=1e6", "--set=world.physics=planar", "--out=out")
     with WorldClient() as client:
-        wait_for(lambda: client.present and client.sight.frame)
+        wait_for(lambda: client.present and client.reader.ready)
         yield client
 
 
@@ -41,7 +41,7 @@ def test_motivation(world):
     assert set(play(world, 3)) <= {"wander", "avoid_obstacle", "wall"}
     assert world.inspect({"agent": "animat"})["controls"]["levels.strength"]["value"] < 0.4
     play(world, 4)
-    assert not world.sight.frame["items"]
+    assert not world.reader.scene.frame.items
 
 
 def test_conditioning(world):

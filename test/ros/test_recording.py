@@ -76,7 +76,8 @@ def test_a_drive_is_recorded(start):
     assert max(speeds) > 0 == speeds[-1]
     replay = Replay(find_recording(Path("out")))
     replay.seek(replay.duration)
-    assert replay.sight.frame["agents"]["khepera"]["pose"][0] > 0.05
+    assert replay.reader.scene.frame.agents["khepera"].pose[0] > 0.05
+    assert not replay.reader.scene.layout.takes_placed_items
     assert replay.inspect({"agent": "khepera"})["views"]["activity"]
 
 

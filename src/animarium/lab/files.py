@@ -65,7 +65,7 @@ class Files:
 
     def _beside_the_others(self, creature: dict[str, Any]) -> dict[str, Any]:
         """One whose name is taken comes as a twin, somewhere else."""
-        taken, name = self._world.sight.layout["agents"], str(creature.get("name"))
+        taken, name = self._world.reader.scene.layout.agents, str(creature.get("name"))
         if name not in taken:
             return creature
         twin = next(twin for n in count(2) if (twin := f"{name}_{n}") not in taken)

@@ -11,7 +11,7 @@ import numpy as np
 import viser
 
 from animarium.core.errors import AnimariumError
-from animarium.lab import figures, markup
+from animarium.lab import markup
 from animarium.lab.catalogue import catalogue
 from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
@@ -71,11 +71,11 @@ class Inside:
         self._shown.clear()
 
     def _refresh(self) -> None:
-        sight, name = self._source.sight, self._view.selected
-        agents = sight.layout.get("agents", {})
+        reader, name = self._source.reader, self._view.selected
+        agents = reader.scene.layout.agents if reader.ready else {}
         self._choice.options = list(dict.fromkeys([NOBODY, *list(agents)[:LISTED], name or NOBODY]))
         self._choice.value = name or NOBODY
-        if not name or name not in agents or name not in sight.frame["agents"]:
+        if not name or name not in agents or name not in reader.scene.frame.agents:
             if name and time.monotonic() > self._awaited_until:
                 self.select(None)
             return
@@ -84,7 +84,7 @@ class Inside:
         except AnimariumError:  # it has just gone
             return
         parts = {kind: found.get(kind, {}) for kind in ("controls", "pictures", "views")}
-        if self._built_for != (wanted := (name, agents[name]["kind"], *map(list, parts.values()))):
+        if self._built_for != (wanted := (name, agents[name].kind, *map(list, parts.values()))):
             self._view.selected = None  # which it stays if this fails, or it would fail for ever
             self._build(name, **parts)
             self._view.selected, self._built_for = name, wanted
@@ -167,33 +167,31 @@ class Inside:
             self.select(name)
 
     def _identity(self, name: str) -> None:
-        gui, queue, sight = self._gui, self._queue, self._source.sight
-        agent, root = sight.layout["agents"][name], figures.root_of(sight.frame["agents"][name])
+        gui, queue, scene = self._gui, self._queue, self._source.reader.scene
+        agent, root = scene.layout.agents[name], scene.frame.agents[name].root
 
         def applied(label: str, path: str, value: Callable[[], Any]) -> None:
             queue.button(label, lambda _: self._change(path, value()))
 
         typed = gui.add_text("Name", name, hint="Lower-case letters, digits and underscores")
         applied("Rename", "name", lambda: typed.value)
-        queue.on_change(gui.add_text("Caption", agent["label"]), partial(self._change, "label"))
+        queue.on_change(gui.add_text("Caption", agent.label), partial(self._change, "label"))
         place = gui.add_vector2("Place", (round(root[0, 3], 2), round(root[1, 3], 2)), step=0.05)
         heading = gui.add_slider(
             "Heading", -180, 180, 1, round(math.degrees(math.atan2(root[1, 0], root[0, 0])))
         )
         applied("Put it there", "pose", lambda: [*place.value, math.radians(heading.value)])
-        red, green, blue = (round(255 * part) for part in agent["colour"])
+        red, green, blue = (round(255 * part) for part in agent.colour)
         queue.on_change(
             gui.add_rgb("Trail", (red, green, blue)),
             lambda rgb: self._change("colour", [part / 255 for part in rgb]),
         )
         controllers = (creature["controller"] for creature in catalogue().creatures.values())
         kinds = {
-            own["kind"]: own
-            for own in controllers
-            if own["type"] == agent["type"] and "kind" in own
+            own["kind"]: own for own in controllers if own["type"] == agent.type and "kind" in own
         }
-        if agent["kind"] in kinds:
+        if agent.kind in kinds:
             choice = gui.add_dropdown(
-                "Kind", list(kinds), initial_value=agent["kind"], hint="It is born anew"
+                "Kind", list(kinds), initial_value=agent.kind, hint="It is born anew"
             )
             queue.on_change(choice, lambda kind: self._change("controller", kinds[kind]))

@@ -14,13 +14,7 @@ from animarium.ros.loop.processes import PYTHON
 class OwnWorld:
     def __init__(self, world: WorldClient, arguments: Sequence[str], out: Path | None) -> None:
         self._world = world
-        self._command = [
-            *PYTHON,
-            "animarium",
-            "run",
-            *arguments,
-            "--speed=1",
-        ]
+        self._command = [*PYTHON, "animarium", "run", *arguments, "--speed=1"]
         self._command += ["--paused", f"--keeper={os.getpid()}"]
         self._process = self._start([f"--out={out}"] if out else [])
 
@@ -31,7 +25,7 @@ class OwnWorld:
         )
 
     def wait(self) -> None:
-        while not (self._world.present and self._world.sight.frame):
+        while not (self._world.present and self._world.reader.ready):
             if self._process.poll() is not None:
                 raise RunError("the world could not start")
             time.sleep(0.05)
@@ -42,7 +36,7 @@ class OwnWorld:
     def revive(self) -> None:
         """Start it again, in a new folder, if a stage's fault has ended it."""
         if self._process.poll() is not None:
-            self._world.sight.frame, self._process = {}, self._start([])
+            self._world.reader.frame, self._process = None, self._start([])
             self.wait()
 
     def close(self) -> None:

@@ -52,7 +52,7 @@ def open_server(host: str, port: int) -> Server:
 class Page:
     def __init__(self, server: Server, source: WorldClient | Replay, own: OwnWorld | None) -> None:
         self._server, self._source, self._queue = server, source, RequestQueue(server)
-        self._view, self._placing, gui = View(server, source.sight), None, server.gui
+        self._view, self._placing, gui = View(server, source.reader), None, server.gui
         self._faults: set[str] = set()
         self._status = gui.add_html("")
         clock = Clock(gui, self._queue, source) if isinstance(source, WorldClient) else None
@@ -91,33 +91,28 @@ class Page:
         self._queue.later(partial(self._click, Ray(event.ray_origin, event.ray_direction)))
 
     def _click(self, ray: Ray) -> None:
-        sight = self._source.sight
-        if not (sight.layout and sight.frame):
+        if not self._source.reader.ready:
             return
+        scene = self._source.reader.scene
         if self._placing and self._placing.tool.value != LOOK:
             self._placing.click(ray)
-        elif sight.layout["physics"] == "cells" and (cell := picking.nearest_cell(sight, ray)):
+        elif cell := picking.nearest_cell(scene, ray):
             self._inside.read_cell(cell)
         else:
-            self._inside.select(picking.creature_at(sight, ray))
+            self._inside.select(picking.creature_at(scene, ray))
 
     def _report(self) -> None:
-        sight = self._source.sight
+        reader = self._source.reader
         if isinstance(self._source, WorldClient) and not self._source.present:
             lines = ["No world is running."]
-        elif sight.layout and sight.frame:
-            frame = sight.frame
-            cells = f", {len(sight.clouds.get('cells', ())):,} cells" * (
-                sight.layout["physics"] == "cells"
-            )
-            lines = [
-                sight.layout["label"],
-                f"{frame['time']:.1f} s{cells}{', paused' * bool(frame.get('paused'))}",
-            ]
+        elif reader.ready:
+            layout, frame, cells, _ = reader.scene
+            count = f", {len(cells.spheres):,} cells" * layout.has_cells
+            lines = [layout.label, f"{frame.time:.1f} s{count}{', paused' * frame.paused}"]
         else:
             lines = ["Waiting for the world."]
         self._status.content = markup.paragraphs(lines)
-        self._events.content = markup.events(tuple(sight.events), self._view.selected)
+        self._events.content = markup.events(tuple(reader.events), self._view.selected)
 
     def _draw(self) -> None:
         """A fault here must not end the world, so each is reported once."""

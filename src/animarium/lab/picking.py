@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animarium.lab import figures
-from animarium.ros.viewers.sight import Sight
+from animarium.viz.scene import Scene
+from animarium.world.visuals import Box
 
 SLACK = 0.012
 """Radians by which a click may miss."""
@@ -25,17 +25,15 @@ class Ray(NamedTuple):
     def misses(self, spheres: ArrayLike) -> np.typing.NDArray[np.float64]:
         """By how many radians it passes outside each row of x, y, z and radius."""
         rows = np.reshape(spheres, (-1, 4))
-        offsets, way = (
-            rows[:, :3] - self.origin,
-            np.divide(self.direction, np.linalg.norm(self.direction)),
-        )
+        offsets = rows[:, :3] - self.origin
+        way = np.divide(self.direction, np.linalg.norm(self.direction))
         beside = np.linalg.norm(np.cross(offsets, way), axis=1) - rows[:, 3]
         return np.asarray(beside / np.maximum(offsets @ way, 1e-6))
 
 
-def nearest_cell(sight: Sight, ray: Ray) -> list[float] | None:
-    cells = sight.clouds.get("cells", np.zeros((0, 5)))
-    return cells[ray.misses(cells[:, :4]).argmin(), :3].tolist() if len(cells) else None
+def nearest_cell(scene: Scene, ray: Ray) -> list[float] | None:
+    cells = scene.cells.spheres
+    return cells[ray.misses(cells).argmin(), :3].tolist() if len(cells) else None
 
 
 def _hit(ray: Ray, spheres: dict[str, tuple[float, ...]]) -> str | None:
@@ -45,35 +43,27 @@ def _hit(ray: Ray, spheres: dict[str, tuple[float, ...]]) -> str | None:
     )
 
 
-def creature_at(sight: Sight, ray: Ray) -> str | None:
+def creature_at(scene: Scene, ray: Ray) -> str | None:
     spheres: dict[str, tuple[float, ...]] = {}
-    for name in sight.layout["agents"].keys() & sight.frame["agents"].keys():
-        robot, (x, y, *_) = (
-            figures.robot_of(sight.layout, name),
-            sight.frame["agents"][name]["pose"],
-        )
+    for name, state in scene.agents().items():
+        robot, (x, y) = scene.layout.robot(name), state.pose[:2]
         spheres[name] = x, y, robot.height / 2, max(min(robot.radius, 0.3), robot.height / 2)
     return _hit(ray, spheres)
 
 
-def thing_at(sight: Sight, ray: Ray) -> str | None:
-    """A creature, or else an item or an object, or else an obstacle."""
-    layout, frame = sight.layout, sight.frame
+def thing_at(scene: Scene, ray: Ray) -> str | None:
+    """Name the creature that a ray hits, or else the item or object, or else the obstacle."""
     small: dict[str, tuple[float, ...]] = {
-        n: (x, y, 0.1, size / 2) for n, (_, size, _, x, y, _) in frame["objects"].items()
+        name: (loose.x, loose.y, 0.1, loose.size / 2) for name, loose in scene.frame.objects.items()
     }
-    for name, (x, y, _) in frame["items"].items():
-        _, radius, flat = layout["kinds"][name.partition("/")[0]]
+    for name, kind, x, y, _ in scene.items():
+        _, radius, flat = scene.layout.kinds[kind]
         small[name] = x, y, 0 if flat else radius, radius
-    boxes = (
-        name
-        for name, (centre, size, _) in layout["obstacles"].items()
-        if _enters(ray, centre, size)
-    )
-    return creature_at(sight, ray) or _hit(ray, small) or next(boxes, None)
+    boxes = (name for name, box in scene.layout.obstacles.items() if _enters(ray, box))
+    return creature_at(scene, ray) or _hit(ray, small) or next(boxes, None)
 
 
-def _enters(ray: Ray, centre: list[float], size: list[float]) -> bool:
-    sides = np.subtract(centre, ray.origin) + np.outer((-0.5, 0.5), size)
+def _enters(ray: Ray, box: Box) -> bool:
+    sides = np.subtract(box.centre, ray.origin) + np.outer((-0.5, 0.5), box.size)
     reaches = sides / np.where(ray.direction, ray.direction, 1e-9)
     return bool(reaches.min(axis=0).max() <= reaches.max(axis=0).min())

@@ -8,7 +8,7 @@ from typing import Any
 import viser
 
 from animarium.core.errors import InputError
-from animarium.lab import figures, picking
+from animarium.lab import picking
 from animarium.lab.catalogue import catalogue
 from animarium.lab.picking import Ray
 from animarium.lab.request_queue import RequestQueue
@@ -47,36 +47,32 @@ class Placing:
         self.tool.value = PLACE
 
     def _refresh(self) -> None:
-        if kinds := self._world.sight.layout.get("kinds"):
-            self._what.options = [
-                *kinds,
-                OBSTACLE,
-                OBJECT,
-                *(CREATURE + name for name in catalogue().creatures),
-            ]
+        if (layout := self._world.reader.layout) and layout.kinds:
+            creatures = (CREATURE + name for name in catalogue().creatures)
+            self._what.options = [*layout.kinds, OBSTACLE, OBJECT, *creatures]
 
     def click(self, ray: Ray) -> None:
-        sight, at, selected = self._world.sight, ray.on_ground(), self._view.selected
+        scene, at, selected = self._world.reader.scene, ray.on_ground(), self._view.selected
         if self.tool.value == REMOVE:
-            if name := picking.thing_at(sight, ray):
+            if name := picking.thing_at(scene, ray):
                 self._world.ask("remove", name)
         elif at and self.tool.value == PLACE:
             self._spawn([at])
-        elif selected not in sight.frame["agents"]:
+        elif not selected or selected not in scene.frame.agents:
             raise InputError("first select a creature")
         elif at:
-            root = figures.root_of(sight.frame["agents"][selected])
+            root = scene.frame.agents[selected].root
             pose = [*at, math.atan2(root[1, 0], root[0, 0])]
             self._world.ask("change", {"agent": selected, "path": "pose", "value": pose})
 
     def _spawn(self, places: list[Any]) -> None:
         """A place of None is a random one."""
-        what, magnitude, layout = self._what.value, self._magnitude.value, self._world.sight.layout
-        if layout.get("physics") in ("cells", None):
+        what, magnitude = self._what.value, self._magnitude.value
+        if not (layout := self._world.reader.scene.layout).takes_placed_items:
             raise InputError("nothing can be placed in this world")
         if what.startswith(CREATURE):
             kind = what.removeprefix(CREATURE)
-            names = (name for n in count(1) if (name := f"{kind}_{n}") not in layout["agents"])
+            names = (name for n in count(1) if (name := f"{kind}_{n}") not in layout.agents)
             born = [{"name": next(names), "pose": [*at, 0] if at else "random"} for at in places]
             self._world.ask(
                 "spawn", {"agents": [catalogue().creatures[kind] | own for own in born]}
@@ -97,13 +93,10 @@ class Placing:
             )
 
     def _clear_place(self, side: float) -> list[float]:
-        layout, frame = self._world.sight.layout, self._world.sight.frame
-        bodies = [
-            (frame["agents"][n]["pose"][:2], figures.robot_of(layout, n).radius)
-            for n in layout["agents"]
-        ]
+        scene = self._world.reader.scene
+        bodies = [(s.pose[:2], scene.layout.robot(n).radius) for n, s in scene.agents().items()]
         for _ in range(1000):
-            at = [random.uniform(-0.5, 0.5) * (extent - side) for extent in layout["size"]]
+            at = [random.uniform(-0.5, 0.5) * (extent - side) for extent in scene.layout.size]
             if all(math.dist(at, place) > side + radius for place, radius in bodies):
                 return at
         raise InputError("there is no room for an obstacle")

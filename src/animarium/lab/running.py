@@ -25,7 +25,7 @@ CALM_SECONDS = 12.0
 
 def load_preset(world: WorldClient, preset: Preset) -> str | None:
     """Leaves the world paused at its start. Returns the creature that was carried into it."""
-    if preset.carry_to and preset.select not in world.sight.frame["agents"]:
+    if preset.carry_to and preset.select not in world.reader.scene.frame.agents:
         raise InputError(
             f"there is no {preset.select} to carry over; first run the experiment before"
         )
@@ -72,12 +72,12 @@ class Clock:
     def time(self, seconds: float, carried: str | None) -> None:
         """Of the experiment that has just been loaded."""
         self._world.await_frame()
-        self._experiment = Experiment(self._world.sight.frame["episode"], seconds, carried)
+        self._experiment = Experiment(self._world.reader.scene.frame.episode, seconds, carried)
         self._pausing = True
 
     def _current(self) -> Experiment | None:
-        experiment, episode = self._experiment, self._world.sight.frame.get("episode")
-        return experiment if experiment and experiment.episode == episode else None
+        experiment, frame = self._experiment, self._world.reader.frame
+        return experiment if experiment and frame and experiment.episode == frame.episode else None
 
     def _reset(self) -> None:
         experiment = self._current()
@@ -88,12 +88,12 @@ class Clock:
             self.time(experiment.seconds, experiment.carried)
 
     def _refresh(self) -> None:
-        if frame := self._world.sight.frame:
+        if frame := self._world.reader.frame:
             self._speed.value = next(
-                (n for n, s in SPEEDS.items() if s == frame.get("speed")), self._speed.value
+                (n for n, s in SPEEDS.items() if s == frame.speed), self._speed.value
             )
-            ahead = BRAKING_SECONDS * (frame.get("speed") or FULL_SPEED) * (not frame.get("paused"))
-            if self._pausing and (own := self._current()) and frame["time"] + ahead >= own.seconds:
+            ahead = BRAKING_SECONDS * (frame.speed or FULL_SPEED) * (not frame.paused)
+            if self._pausing and (own := self._current()) and frame.time + ahead >= own.seconds:
                 self._pausing = False
                 self._stop_at(own.seconds)
 
@@ -101,7 +101,7 @@ class Clock:
         """The rest is stepped, so that an experiment ends at the same moment every time."""
         self._world.pause(True)
         self._world.await_frame()
-        if (left := seconds - self._world.sight.frame["time"]) > 0:
+        if (left := seconds - self._world.reader.scene.frame.time) > 0:
             self._world.step(left)
 
 

@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 import viser
 
-from animarium.core.shapes import HILL_COLOUR, TRAIL_COLOUR
+from animarium.core.shapes import HILL_COLOUR
 from animarium.lab import figures
-from animarium.lab.figures import Document
 from animarium.lab.solids import Batches, Piece, as_light
-from animarium.ros.viewers.cell_topics import BOND_COLOUR, POINTS_PER_BOND
-from animarium.ros.viewers.sight import Sight
-from animarium.world.terrain import Heightfield
+from animarium.ros.viewers.scene_reader import SceneReader
+from animarium.viz.scene import BOND_COLOUR, AgentState, Layout, Scene
 
 TRAIL_POINTS = 3000
 """Shared among the agents."""
@@ -27,8 +25,8 @@ MARK_COLOUR = (1.0, 0.55, 0.0)
 
 
 class View:
-    def __init__(self, server: viser.ViserServer, sight: Sight) -> None:
-        self._server, self._scene, self._sight = server, server.scene, sight
+    def __init__(self, server: viser.ViserServer, reader: SceneReader) -> None:
+        self._server, self._canvas, self._reader = server, server.scene, reader
         self._batches = Batches(server.scene)
         self.selected: str | None = None
         self.thoughts: list[Any] = []
@@ -37,7 +35,7 @@ class View:
         self._trails = defaultdict[str, deque[tuple[float, ...]]](deque)
         self._labels: dict[str, viser.LabelHandle] = {}
         self._hills: list[viser.MeshHandle] = []
-        self._layout: Document = {}
+        self._layout: Layout | None = None
         self._moment, self._drawn = (0, 0.0), tuple[Any, ...]()
         self._lines = {
             name: server.scene.add_line_segments(
@@ -53,7 +51,7 @@ class View:
         server.on_client_connect(self.frame_scene)
 
     def frame_scene(self, client: viser.ClientHandle) -> None:
-        length, width = self._layout.get("size", (4, 4))
+        length, width = self._layout.size if self._layout else (4, 4)
         extent = max(
             0.9 * width,
             1.12 * length * client.camera.image_height / max(client.camera.image_width, 1),
@@ -65,72 +63,45 @@ class View:
             client.camera.look_at, client.camera.up_direction = (0, 0, 0), (0, 0, 1)
 
     def draw(self) -> None:
-        layout, frame, clouds = self._sight.layout, self._sight.frame, self._sight.clouds
-        wanted = layout, frame, clouds, self.selected, self.thoughts, dict(self.shows)
-        if not (layout and frame) or (
-            self._drawn
-            and wanted[:2] + wanted[3:] == self._drawn[:2] + self._drawn[3:]
-            and layout["physics"] != "cells"
-        ):
+        if not self._reader.ready:
             return
-        self._drawn, clouds = wanted, clouds if layout["physics"] == "cells" else {}
-        agents = {
-            name: state for name, state in frame["agents"].items() if name in layout["agents"]
-        }
+        scene = self._reader.scene
+        wanted = scene.layout, scene.frame, self.selected, self.thoughts, dict(self.shows)
+        if wanted == self._drawn and not scene.layout.has_cells:
+            return
+        self._drawn, agents, bonds = wanted, scene.agents(), scene.cells.bonds[..., :3]
         with self._server.atomic():
-            if layout is not self._layout:
-                self._arrange(layout)
-            pieces = [
-                *figures.setting(layout),
-                *figures.things(layout, frame),
-                *self._creatures(agents),
-            ]
-            self._batches.show(
-                [*pieces, figures.cells(clouds["cells"])] if "cells" in clouds else pieces
-            )
-            bonds = (
-                clouds.get("bonds", np.zeros((0, 5)))
-                .reshape(POINTS_PER_BOND, -1, 5)[(0, -1), :, :3]
-                .swapaxes(0, 1)
-            )
-            self._show_lines(
-                "bonds", np.dstack([bonds, np.zeros(bonds.shape) + np.divide(BOND_COLOUR, 255)])
-            )
-            self._extend_trails(frame, agents)
-            self._show_thoughts(agents.get(self.selected))
-            self._name(agents)
+            if scene.layout is not self._layout:
+                self._arrange(scene.layout)
+            self._batches.show([*figures.surroundings(scene), *self._creatures(scene)])
+            colours = np.broadcast_to(np.divide(BOND_COLOUR, 255), bonds.shape)
+            self._show_lines("bonds", np.dstack([bonds, colours]))
+            self._extend_trails(scene)
+            self._show_thoughts(agents.get(self.selected or ""))
+            self._name(scene)
 
-    def _arrange(self, layout: Document) -> None:
+    def _arrange(self, layout: Layout) -> None:
         before, self._layout = self._layout, layout
-        if layout["size"] != before.get("size"):
+        if not before or layout.size != before.size:
             for client in self._server.get_clients().values():
                 self.frame_scene(client)
-        if layout["hills"] != before.get("hills"):
+        meshes = [hill.triangles().reshape(-1, 3).astype(np.float32) for hill in layout.hills]
+        if [m.tobytes() for m in meshes] != [hill.vertices.tobytes() for hill in self._hills]:
             while self._hills:
                 self._hills.pop().remove()
-            for number, (*place, heights) in enumerate(layout["hills"]):
-                corners = Heightfield._make([*place, np.array(heights)]).triangles().reshape(-1, 3)
-                faces = np.arange(len(corners)).reshape(-1, 3)
-                self._hills.append(
-                    self._scene.add_mesh_simple(
-                        f"/hills/{number}", corners, faces, color=HILL_COLOUR
-                    )
-                )
+            for number, corners in enumerate(meshes):
+                name, faces = f"/hills/{number}", np.arange(len(corners)).reshape(-1, 3)
+                mesh = self._canvas.add_mesh_simple(name, corners, faces, color=HILL_COLOUR)
+                self._hills.append(mesh)
 
-    def _creatures(self, agents: Document) -> Iterator[Piece]:
+    def _creatures(self, scene: Scene) -> Iterator[Piece]:
+        agents = scene.agents()
         for number, (name, state) in enumerate(agents.items()):
-            robot, colour = (
-                figures.robot_of(self._layout, name),
-                self._layout["agents"][name]["colour"],
-            )
-            own = None if tuple(colour) == TRAIL_COLOUR else colour
             sensing = self.shows["fields"] and (len(agents) <= NAMED or name == self.selected)
-            yield from figures.creature(robot, state, own, sensing, number / len(agents))
+            yield from figures.creature(scene, name, sensing, number / len(agents))
             if name == self.selected:
-                size = 1.3 * min(robot.radius, 0.12)
-                yield Piece(
-                    "cylinder", (*state["pose"][:2], 0), (size, size, figures.LIFT), MARK_COLOUR
-                )
+                size, (x, y) = 1.3 * min(scene.layout.robot(name).radius, 0.12), state.pose[:2]
+                yield Piece("cylinder", (x, y, 0), (size, size, figures.LIFT), MARK_COLOUR)
 
     def _show_lines(self, name: str, segments: Any) -> None:
         """Rows of two ends, each a place and then a colour."""
@@ -140,58 +111,44 @@ class View:
             handle.points = segments[..., :3].astype(np.float32)
             handle.colors = as_light(segments[..., 3:])
 
-    def _extend_trails(self, frame: Document, agents: Document) -> None:
-        if frame["episode"] != self._moment[0] or frame["time"] < self._moment[1]:
+    def _extend_trails(self, scene: Scene) -> None:
+        layout, frame, agents = scene.layout, scene.frame, scene.agents()
+        if frame.episode != self._moment[0] or frame.time < self._moment[1]:
             self._trails.clear()
-        self._moment, segments = (frame["episode"], frame["time"]), [np.zeros((0, 2, 6))]
+        self._moment, segments = (frame.episode, frame.time), [np.zeros((0, 2, 6))]
         for name in self._trails.keys() - agents.keys():
             del self._trails[name]
         for name, state in agents.items():
-            trail, (x, y) = self._trails[name], state["pose"][:2]
+            trail, (x, y) = self._trails[name], state.pose[:2]
             if not trail or abs(complex(x - trail[-1][0], y - trail[-1][1])) > TRAIL_STEP:
-                colour = (self.shows["needs"] and state["tint"]) or self._layout["agents"][name][
-                    "colour"
-                ]
+                colour = (self.shows["needs"] and state.tint) or layout.agents[name].colour
                 trail.append((x, y, 3 * figures.LIFT, *colour))
             while len(trail) > TRAIL_POINTS // len(agents) + 1:
                 trail.popleft()
             points = np.array(trail)
-            steps = np.stack([points[:-1], points[1:]], axis=1)
-            # A long step is a move by hand, or across the edge of a wrapping arena.
-            segments.append(
-                steps[
-                    np.abs(np.diff(points[:, :2], axis=0)).max(axis=1)
-                    < min(self._layout["size"]) / 4
-                ]
-            )
+            segments.append(np.stack([points[:-1], points[1:]], axis=1)[~layout.jumps(points)])
         self._show_lines(
             "trails", np.concatenate(segments if self.shows["trails"] else segments[:1])
         )
 
-    def _show_thoughts(self, state: Document | None) -> None:
-        segments = [np.zeros((0, 2, 6))]
+    def _show_thoughts(self, state: AgentState | None) -> None:
+        segments, root = [np.zeros((0, 2, 6))], state.root if state else np.eye(4)
         for points, colour in self.thoughts if state else ():
-            root = figures.root_of(state or {})
             placed = np.reshape(points, (-1, 3)) @ root[:3, :3].T + root[:3, 3]
             ends = np.hstack([placed, np.tile(colour, (len(placed), 1))])
             segments.append(np.stack([ends[:-1], ends[1:]], axis=1))
         self._show_lines("thoughts", np.concatenate(segments))
 
-    def _name(self, agents: Document) -> None:
-        named = {
-            n: state for n, state in agents.items() if len(agents) <= NAMED or n == self.selected
-        }
+    def _name(self, scene: Scene) -> None:
+        layout, agents = scene.layout, scene.agents()
+        named = {n: s for n, s in agents.items() if len(agents) <= NAMED or n == self.selected}
         for name in self._labels.keys() - named.keys():
             self._labels.pop(name).remove()
         for name, state in named.items():
             if name not in self._labels:
-                self._labels[name] = self._scene.add_label(
+                self._labels[name] = self._canvas.add_label(
                     f"/names/{name}", name, anchor="bottom-center"
                 )
-            label, title = self._labels[name], self._layout["agents"][name]["label"] or name
-            label.text = f"{title[:40]}: {state['doing'].replace('_', ' ')}".removesuffix(": ")
-            label.position = (
-                state["pose"][0],
-                state["pose"][1],
-                figures.robot_of(self._layout, name).height + 0.08,
-            )
+            label, title = self._labels[name], layout.agents[name].label or name
+            label.text = f"{title[:40]}: {state.doing.replace('_', ' ')}".removesuffix(": ")
+            label.position = state.pose[0], state.pose[1], layout.robot(name).height + 0.08

@@ -14,7 +14,7 @@ from std_srvs.srv import SetBool, Trigger
 from animarium.core.errors import InputError, RunError
 from animarium.ros.graph import LATCHED, Graph
 from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
-from animarium.ros.viewers.sight import EVENTS, Sight
+from animarium.ros.viewers.scene_reader import EVENTS, SceneReader
 from animarium.srv import Document, Step
 
 SERVICES = {"pause": SetBool, "reset": Trigger, "step": Step, "set_parameters": SetParameters}
@@ -26,9 +26,9 @@ MATCHING = 3.0
 
 class WorldClient:
     def __init__(self) -> None:
-        self.sight, self._graph, self._closing = Sight(), Graph(), False
+        self.reader, self._graph, self._closing = SceneReader(), Graph(), False
         self._node = node = self._graph.node(f"lab_{os.getpid()}")
-        for topic, (kind, read) in self.sight.readers.items():
+        for topic, (kind, read) in self.reader.readers.items():
             qos = (
                 LATCHED
                 if topic in (LAYOUT, FRAME)
@@ -79,8 +79,8 @@ class WorldClient:
         """Until one has come that was sent after this call began."""
         deadline = time.monotonic() + MATCHING
         for _ in range(2):
-            seen = self.sight.frame
-            while self.sight.frame is seen and time.monotonic() < deadline:
+            seen = self.reader.frame
+            while self.reader.frame is seen and time.monotonic() < deadline:
                 time.sleep(0.01)
 
     def send(self, service: str, text: str) -> str:

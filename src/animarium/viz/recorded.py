@@ -4,28 +4,41 @@ import csv
 import io
 import math
 from collections import defaultdict
+from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from transforms3d.euler import euler2mat
+from transforms3d.quaternions import mat2quat
 
 from animarium.core import limits, registry
 from animarium.core.documents import check_format, parse_json, parse_yaml, read_text
 from animarium.core.errors import InputError
 from animarium.core.settings import Origin, parse
+from animarium.core.shapes import Sector
+from animarium.core.signals import Attitude
 from animarium.core.state import explaining_damage, read_state
 from animarium.runtime.run_folder import FORMAT
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.body_file import BodyFile
 from animarium.scenario.prisms import Prism
 from animarium.scenario.world import Obstacle, WorldSettings
+from animarium.viz.scene import AgentState, Frame, Layout, Scene
+from animarium.viz.world_scene import world_layout
 from animarium.world.bullet.scenery import Scenery
+from animarium.world.geometry import make_pose
 from animarium.world.object_placing import Placed
 from animarium.world.terrain import Heightfield
+from animarium.world.visuals import LooseObject
+from animarium.world.world import World
 
 Columns = dict[str, NDArray[np.float64]]
 Row = dict[str, str]
+TRAIL_SECONDS = 200
+"""The agents share this length of trail, so that a crowd does not bury the arena."""
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
@@ -43,6 +56,11 @@ def read_rows(path: Path, start: int = 0) -> list[Row]:
     if start:
         text = text.partition("\n")[0] + "\n" + text.encode()[start:].decode()
     return list(csv.DictReader(io.StringIO(text)))
+
+
+def without_rules(world: dict[str, Any]) -> dict[str, Any]:
+    """Return a world's document without its rules, which may name classes in the folder's code."""
+    return {key: value for key, value in world.items() if key != "rules"}
 
 
 def as_columns(rows: list[Row], names: Any) -> Columns:
@@ -83,10 +101,55 @@ class RecordedRun:
         start = self._summary["episode_starts"].get(str(path.relative_to(self.folder)), 0)
         return read_rows(path, start)
 
+    @cached_property
+    def layout(self) -> Layout:
+        agents = self.agents.values()
+        return world_layout(self.label, self.world, self.obstacles, self.heightfields, agents)
+
     def scenery(self) -> Scenery:
-        robots = {name: agent.body.robot for name, agent in self.agents.items()}
+        """Return the layout loaded into PyBullet's renderer. The caller closes it."""
+        layout, robots = self.layout, {name: self.layout.robot(name) for name in self.agents}
         meshed = [name for name, robot in robots.items() if robot.urdf in self._own_bodies]
-        return Scenery(self.world, self.obstacles, self.heightfields, robots, meshed)
+        return Scenery(layout.size, layout.boxes, layout.hills, layout.kinds, robots, meshed)
+
+    def scene_at(self, time: float) -> Scene:
+        agents, trails = {}, {}
+        for name in self.agents:
+            times = (path := self.paths[name])["time"]
+            recent = (times <= time) & (times > time - TRAIL_SECONDS / len(self.paths))
+            trails[name] = np.column_stack([path["x"][recent], path["y"][recent]])
+            if times[0] <= time <= times[-1]:
+                agents[name] = self._state_at(name, time)
+        items = {name: (x, y, 1.0) for name, (_, x, y) in self.items_at(time).items()}
+        frame = Frame(time, 0, agents, items, self.objects_at(time))
+        return Scene(self.layout, frame, trails=trails)
+
+    @cached_property
+    def _fields(self) -> dict[str, dict[str, list[Sector]]]:
+        """A folder holds no sensor fields, so each body is made anew and asked for its own."""
+        with closing(World(self.world, self.seed)) as world:
+            bodies = [world.add_body(agent, make_pose(0, 0, 0)) for agent in self.agents.values()]
+            return {b.name: {t: sensor.fields() for t, sensor in b.sensors.items()} for b in bodies}
+
+    @cached_property
+    def _signals(self) -> dict[str, Columns]:
+        return {name: self.signals(name) for name in self.agents}
+
+    def _state_at(self, name: str, time: float) -> AgentState:
+        path, signals, tilt = self.paths[name], self._signals[name], np.eye(3)
+        row = int(np.searchsorted(path["time"], time))
+        if parts := [
+            v for n, v in signals.items() if n.startswith("sensors/attitude/orientation/")
+        ]:
+            nearest = np.abs(signals["time"] - time).argmin()
+            tilt = Attitude([values[nearest] for values in parts]).rotation
+        turned = euler2mat(0, 0, path["yaw"][row] - np.arctan2(tilt[1, 0], tilt[0, 0])) @ tilt
+        pose = [*(path[axis][row] for axis in "xyz"), *np.roll(mat2quat(turned), -1)]
+        joints = []
+        for joint in self.layout.robot(name).moving_joints:
+            trace = signals.get(f"joint_states/{joint.name}/position")
+            joints.append(joint.start if trace is None else np.interp(time, signals["time"], trace))
+        return AgentState(pose, joints, fields=self._fields[name])
 
     def _read_setting(self) -> None:
         """From state.npz, which knows what was spawned; from scenario.yaml what was removed."""
@@ -106,8 +169,10 @@ class RecordedRun:
                     *(body["agent"] for body in state["world"]["bodies"]),
                 ]
             self.label, self.seed = str(scenario["label"]), int(scenario["seed"])
-            self.world = parse(WorldSettings, scenario["world"], str(path))
-            self.obstacles = [parse(Obstacle, box, str(path)) for box in obstacles]
+            self.world = parse(WorldSettings, without_rules(scenario["world"]), str(path))
+            self.obstacles = {
+                f"obstacle/{n}": parse(Obstacle, box, str(path)) for n, box in enumerate(obstacles)
+            }
             self.agents = {
                 member.name: member
                 for agent in agents
@@ -119,7 +184,7 @@ class RecordedRun:
         places = {row[1]: row[2:] for row in self._item_rows if row[0] <= time + 1e-9}
         return {name: (k, x, y) for name, (k, x, y) in places.items() if not math.isnan(x)}
 
-    def objects_at(self, time: float) -> dict[str, Placed]:
+    def objects_at(self, time: float) -> dict[str, LooseObject]:
         latest = {name: placed for at, name, placed in self._object_rows if at <= time + 1e-9}
         return {name: placed for name, placed in latest.items() if placed}
 
@@ -150,11 +215,11 @@ class RecordedRun:
             return as_columns(rows, rows[0]) if rows else {}
 
 
-def _placed(row: Row) -> Placed | None:
+def _placed(row: Row) -> LooseObject | None:
     if not row["shape"]:
         return None
     prism = parse(Prism, {key: row[key] for key in Prism.model_fields}, "")
-    return Placed(prism, float(row["x"]), float(row["y"]), float(row["yaw"]))
+    return LooseObject.of(Placed(prism, float(row["x"]), float(row["y"]), float(row["yaw"])))
 
 
 def _outside(agent: dict[str, Any]) -> dict[str, Any]:

@@ -1,111 +1,188 @@
-"""A world as plain data for the lab: what seldom changes, and one moment of the rest.
+"""A scene describes what there is to see, for rviz, the lab, recordings and films to translate.
 
-Recordings hold these, so a change needs a new FORMAT.
+Lengths are in metres, in the map. Recordings hold each `Layout` and `Frame` as JSON, where a
+NamedTuple is a list and a dataclass a mapping. A change to either needs a new FORMAT.
 """
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
+from pydantic import ConfigDict, PlainSerializer, PlainValidator, TypeAdapter, with_config
+from transforms3d.quaternions import quat2mat
 
-from animarium.core import registry
-from animarium.core.shapes import TRAIL_COLOUR, stone
-from animarium.core.signals import Image
-from animarium.runtime.simulation import Simulation
-from animarium.scenario.agents import STAGES, AgentSettings
-from animarium.scenario.world import Obstacle
-from animarium.world.body import Body
-from animarium.world.world import World
+from animarium.core.shapes import Colour, Sector
+from animarium.robot.description import Robot, Transform
+from animarium.robot.urdf import parse_urdf
+from animarium.world.geometry import Floats
+from animarium.world.terrain import Heightfield
+from animarium.world.visuals import Box, ItemLook, LooseObject
 
 FORMAT = 1
 TERRAIN_LINES = 65
-FIELDS_SHOWN = 30
-"""With more agents than this, none has its fields of sense drawn."""
+BOND_COLOUR = (240, 170, 40)
 
 
-def _rounded(values: Any) -> Any:
-    return np.round(np.asarray(values, float), 4).tolist()
+def _write_hill(hill: Heightfield) -> list[Any]:
+    return [*hill[:4], hill.coarser(TERRAIN_LINES).heights.round(4).tolist()]
 
 
-def _box(box: Obstacle) -> list[Any]:
-    return [box.centre, box.size, stone(box.shade)]
+def _read_hill(row: list[Any]) -> Heightfield:
+    return Heightfield.restored(dict(zip(Heightfield._fields, row, strict=True)))
 
 
-def agent_layout(agent: AgentSettings) -> dict[str, Any]:
-    name = agent.name
-    views = [
-        f"/{name}/{r}/{view}"
-        for r in STAGES
-        for view in registry.find(r, agent.stage(r).type).views
+def _write_fields(fields: dict[str, list[Sector]]) -> list[Any]:
+    return [
+        [s.link, *(round(float(v), 3) for v in (*s.at, s.aim, s.width, s.reach, *s.colour))]
+        for sectors in fields.values()
+        for s in sectors
     ]
-    pictures = [f"/{name}/{topic}" for topic, kind in agent.anatomy.senses.items() if kind is Image]
-    own = {
-        "label": agent.label,
-        "colour": agent.colour or TRAIL_COLOUR,
-        "type": agent.controller.type,
-    }
-    return own | {
-        "kind": getattr(agent.controller, "kind", None),
-        "views": views,
-        "pictures": pictures,
-    }
 
 
-def layout(simulation: Simulation) -> dict[str, Any]:
-    world, settings = simulation.world, simulation.world.settings
-    urdfs = list(dict.fromkeys(body.agent.body.text for body in world.bodies.values()))
-    return {
-        "format": FORMAT,
-        "label": simulation.scenario.label,
-        "physics": settings.physics,
-        "size": settings.size,
-        "walls": list(map(_box, world.walls)),
-        "obstacles": {name: _box(box) for name, box in world.obstacles.items()},
-        "hills": [[*f[:4], _rounded(f.coarser(TERRAIN_LINES).heights)] for f in world.hills],
-        "kinds": {
-            name: [kind.colour, kind.radius, kind.flat] for name, kind in settings.kinds.items()
-        },
-        "urdfs": urdfs,
-        "agents": {
-            name: agent_layout(body.agent) | {"urdf": urdfs.index(body.agent.body.text)}
-            for name, body in world.bodies.items()
-        },
-    }
+def _read_fields(rows: list[Any]) -> dict[str, list[Sector]]:
+    return {"": [Sector((r[1], r[2]), r[3], r[4], r[5], (r[6], r[7], r[8]), r[0]) for r in rows]}
 
 
-def _agent_frame(world: World, body: Body) -> dict[str, Any]:
-    position, turned = world.physics.placement(body.name)
-    sensors = body.sensors.values() if body.alive and len(world.bodies) <= FIELDS_SHOWN else ()
-    return {
-        "pose": _rounded([*position, *turned]),
-        "joints": _rounded(world.physics.joints(body.name).position),
-        "doing": body.behaviour if body.alive else "dead",
-        "tint": body.tint() if sensors else None,
-        "fields": [
-            [
-                field.link,
-                *(
-                    round(float(v), 3)
-                    for v in (*field.at, field.aim, field.width, field.reach, *field.colour)
-                ),
-            ]
-            for sensor in sensors
-            for field in sensor.fields()
-        ],
-    }
+Hill = Annotated[Heightfield, PlainValidator(_read_hill), PlainSerializer(_write_hill)]
+Fields = Annotated[
+    dict[str, list[Sector]], PlainValidator(_read_fields), PlainSerializer(_write_fields)
+]
 
 
-def frame(simulation: Simulation) -> dict[str, Any]:
-    world, items = simulation.world, simulation.world.items
-    objects = world.objects.placed().items()
-    return {
-        "time": world.time,
-        "episode": simulation.episode,
-        "agents": {name: _agent_frame(world, body) for name, body in world.bodies.items()},
-        "items": {
-            item.name: [round(item.x, 4), round(item.y, 4), float(items.magnitude[slot])]
-            for slot, item in items
-        },
-        "objects": {
-            name: [prism.shape, prism.size, prism.shade, *pose] for name, (prism, *pose) in objects
-        },
-    }
+@dataclass(frozen=True)
+class AgentLook:
+    """This is what seldom changes about an agent. `type` and `kind` are its controller's."""
+
+    label: str
+    colour: Colour
+    type: str
+    kind: Any
+    views: list[str]
+    pictures: list[str]
+    """These and `views` name the topics that carry its images and its inner state."""
+    urdf: int
+    """This is an index into `Layout.urdfs`."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Layout:
+    """A layout is the part of a scene that seldom changes. A real robot's has no `physics`."""
+
+    format: int = FORMAT
+    label: str
+    physics: str | None = None
+    size: tuple[float, float]
+    walls: list[Box] = field(default_factory=list)
+    obstacles: dict[str, Box] = field(default_factory=dict)
+    hills: list[Hill] = field(default_factory=list)
+    kinds: dict[str, ItemLook]
+    urdfs: list[str]
+    agents: dict[str, AgentLook]
+
+    @property
+    def has_cells(self) -> bool:
+        return self.physics == "cells"
+
+    @property
+    def takes_placed_items(self) -> bool:
+        return self.physics is not None and not self.has_cells
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [*self.walls, *self.obstacles.values()]
+
+    def robot(self, agent: str) -> Robot:
+        return parse_urdf(self.urdfs[self.agents[agent].urdf], "body")
+
+    def jumps(self, trail: Floats) -> NDArray[np.bool_]:
+        """Return which steps of a trail not to draw: moves by hand, and wraps at the edge."""
+        return np.asarray(np.abs(np.diff(trail[:, :2], axis=0)).max(axis=1) >= min(self.size) / 4)
+
+
+@dataclass(frozen=True)
+class AgentState:
+    """This is an agent at one moment. `pose` is its root's x, y, z, then a quaternion, w last."""
+
+    pose: list[float]
+    joints: list[float]
+    doing: str = ""
+    tint: Colour | None = None
+    fields: Fields = field(default_factory=dict)
+    """These are the regions that each sensor covers. JSON drops the sensors' names."""
+
+    @cached_property
+    def root(self) -> Transform:
+        root, (*place, x, y, z, w) = np.eye(4), self.pose
+        root[:3, :3], root[:3, 3] = quat2mat((w, x, y, z)), place
+        return root
+
+
+@with_config(ConfigDict(ser_json_inf_nan="constants"))
+@dataclass(frozen=True)
+class Frame:
+    """A frame is the part of a scene that moves, at one moment."""
+
+    time: float
+    episode: int
+    agents: dict[str, AgentState]
+    items: dict[str, tuple[float, float, float]]
+    """Each is named `KIND/NUMBER`, and holds x, y and how much of it is left."""
+    objects: dict[str, LooseObject]
+    paused: bool = False
+    speed: float = 0
+
+
+class Cells(NamedTuple):
+    """Each cell is a row of x, y, z and radius, with a colour. A bond is a pair of such rows."""
+
+    spheres: NDArray[np.float32] = np.zeros((0, 4), np.float32)
+    colours: NDArray[np.uint8] = np.zeros((0, 3), np.uint8)
+    bonds: NDArray[np.float32] = np.zeros((0, 2, 4), np.float32)
+
+
+class Posture(NamedTuple):
+    """A posture holds a body's joint positions, and the transform from each link to the map."""
+
+    robot: Robot
+    joints: dict[str, float]
+    links: dict[str, Transform]
+
+
+class Scene(NamedTuple):
+    layout: Layout
+    frame: Frame
+    cells: Cells = Cells()
+    trails: Mapping[str, Floats] = {}
+    """Each agent's recent places are rows of x and y, where the source remembers them."""
+
+    def agents(self) -> dict[str, AgentState]:
+        """Return the agents in both the frame and the layout, which may arrive apart."""
+        return {n: state for n, state in self.frame.agents.items() if n in self.layout.agents}
+
+    def posture(self, agent: str) -> Posture:
+        robot, state = self.layout.robot(agent), self.frame.agents[agent]
+        joints = {j.name: at for j, at in zip(robot.moving_joints, state.joints, strict=False)}
+        links = {link: state.root @ to_root for link, to_root in robot.pose_links(joints).items()}
+        return Posture(robot, joints, links)
+
+    def items(self) -> Iterator[tuple[str, str, float, float, float]]:
+        """Yield the name, kind, x, y and magnitude of each item whose kind the layout has."""
+        for name, item in self.frame.items.items():
+            if (kind := name.partition("/")[0]) in self.layout.kinds:
+                yield name, kind, *item
+
+
+Part = TypeVar("Part", Layout, Frame)
+_adapter: Any = cache(TypeAdapter)
+
+
+def to_json(part: Layout | Frame) -> str:
+    return str(_adapter(type(part)).dump_json(part, warnings=False).decode())
+
+
+def from_json(kind: type[Part], text: str) -> Part:
+    part: Part = _adapter(kind).validate_json(text)
+    return part

@@ -26,7 +26,7 @@ def _record(pilot: Pilot, folder: Path, ready: Event, done: Event) -> None:
     }
     with Graph() as graph:
         lab, due = LabTopics(graph.node("portrayal", pilot.brain.agent.name)), 0.0
-        lab.publish(scene.layout(pilot), scene.frame(pilot))
+        lab.publish(layout := scene.layout(pilot), scene.frame(pilot))
         with closing(
             Recorder(graph, folder, lambda t: t in robots or t.startswith(own), time.time_ns)
         ) as recorder:
@@ -36,7 +36,7 @@ def _record(pilot: Pilot, folder: Path, ready: Event, done: Event) -> None:
                 graph.spin(FRAME_SECONDS / 2)
                 if (now := time.monotonic()) >= due:
                     due = now + FRAME_SECONDS
-                    lab.publish(None, scene.frame(pilot))
+                    lab.publish(layout, scene.frame(pilot))
                     recorder.tend(search=not ready.is_set())
                     if not (ready.is_set() or all(map(recorder.hears, needed))):
                         deaf_at = now

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from mcap.records import Channel, Message
 from mcap.stream_reader import StreamReader
@@ -16,8 +16,9 @@ from animarium.msg import Signals
 from animarium.ros.convert import CONVERSIONS
 from animarium.ros.stamps import SECOND
 from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
-from animarium.ros.viewers.sight import EVENTS, EVENTS_KEPT, Sight
+from animarium.ros.viewers.scene_reader import EVENTS, EVENTS_KEPT, SceneReader
 from animarium.runtime.inspection import picture_document
+from animarium.viz.scene import Layout
 
 
 def find_recording(path: Path) -> Path | None:
@@ -34,11 +35,9 @@ class Replay:
     """Holds the messages that the lab shows in memory."""
 
     def __init__(self, path: Path) -> None:
-        self.sight, self._shown = Sight(), dict[str, int]()
-        self._times, self._contents = (
-            defaultdict[str, list[int]](list),
-            defaultdict[str, list[bytes]](list),
-        )
+        self.reader, self._shown = SceneReader(), dict[str, int]()
+        self._times = defaultdict[str, list[int]](list)
+        self._contents = defaultdict[str, list[bytes]](list)
         problem = "it was not recorded by Animarium"
         try:
             self._read(path)
@@ -53,7 +52,7 @@ class Replay:
         self.seek(0)
 
     def _read(self, path: Path) -> None:
-        topics, wanted = {}, set(self.sight.readers)
+        topics, wanted = {}, set(self.reader.readers)
         with path.open("rb") as file:
             for record in StreamReader(file).records:
                 if isinstance(record, Channel):
@@ -63,13 +62,11 @@ class Replay:
                     self._contents[topic].append(record.data)
                     if topic == LAYOUT:
                         self._show(topic, -1)
-                        agents = self.sight.layout["agents"].values()
-                        wanted.update(
-                            own for agent in agents for own in agent["views"] + agent["pictures"]
-                        )
+                        for agent in cast(Layout, self.reader.layout).agents.values():
+                            wanted.update(agent.views, agent.pictures)
 
     def _show(self, topic: str, index: int) -> None:
-        kind, read = self.sight.readers[topic]
+        kind, read = self.reader.readers[topic]
         read(deserialize_message(self._contents[topic][index], kind))
 
     def _latest(self, topic: str) -> int:
@@ -77,13 +74,13 @@ class Replay:
 
     def seek(self, seconds: float) -> None:
         self._now = self._start + round(seconds * SECOND)
-        for topic in self.sight.readers:
+        for topic in self.reader.readers:
             if (index := self._latest(topic)) == self._shown.get(topic):
                 continue
             before, self._shown[topic] = self._shown.get(topic, -1), index
             first = max(before + 1, index + 1 - EVENTS_KEPT) if topic == EVENTS else index
             if topic == EVENTS and index < before:
-                self.sight.events.clear()
+                self.reader.events.clear()
                 first = index + 1 - EVENTS_KEPT
             for each in range(max(first, 0), index + 1):
                 self._show(topic, each)
@@ -98,11 +95,11 @@ class Replay:
 
     def inspect(self, request: dict[str, Any]) -> dict[str, Any]:
         """As `/world/inspect`, less what was not recorded."""
-        if (agent := self.sight.layout["agents"].get(request.get("agent"))) is None:
+        if (agent := self.reader.scene.layout.agents.get(request.get("agent", ""))) is None:
             return {"text": "A recording holds no Books."}
         views, pictures = (
-            self._messages(agent["views"], Signals),
-            self._messages(agent["pictures"], ImageMessage),
+            self._messages(agent.views, Signals),
+            self._messages(agent.pictures, ImageMessage),
         )
         return {
             "views": {

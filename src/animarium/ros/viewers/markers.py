@@ -1,21 +1,19 @@
 """The world as rviz markers: walls, obstacles, objects, items, sensor fields, trails and labels."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from animarium.core.shapes import HILL_COLOUR, TRAIL_COLOUR, Colour, Line, Sector, stone
-from animarium.scenario.prisms import HEIGHT
-from animarium.world.body import Body
-from animarium.world.world import World
+from animarium.core.shapes import HILL_COLOUR, Colour, Line, Sector
+from animarium.viz.scene import Scene
 
-TRAIL_POINTS = 600
 TERRAIN_LINES = 33
 LINE_WIDTH = 0.008
 LIFT = 0.003
@@ -39,91 +37,57 @@ def _marker(
     return marker
 
 
-class Markers:
-    def __init__(self) -> None:
-        self._trails: dict[Body, deque[tuple[float, float, float]]] = {}
-
-    def follow(self, world: World) -> None:
-        """Extend the trails, whether or not anybody is watching yet."""
-        self._trails = {
-            body: self._trails.get(body) or deque(maxlen=TRAIL_POINTS)
-            for body in world.bodies.values()
-        }
-        for body, trail in self._trails.items():
-            x, y = body.pose[:2].tolist()
-            trail.append((x, y, LIFT))
-
-    def message(self, stamp: Time, world: World) -> MarkerArray:
-        markers = [*_scenery(world)]
-        for body in world.bodies.values():
-            markers += _fields(body)
-            markers += self._trail_and_label(body, world)
-        numbers: dict[str, int] = defaultdict(int)
-        for marker in markers:
-            marker.header.stamp, marker.id = stamp, numbers[marker.ns]
-            numbers[marker.ns] += 1
-        clear = Marker(ns="clear", action=Marker.DELETEALL)
-        clear.header.frame_id = "map"
-        return MarkerArray(markers=[clear, *markers])
-
-    def _trail_and_label(self, body: Body, world: World) -> Iterator[Any]:
-        jump = min(world.settings.size) / 2  # across the edge of a wrapping arena
-        segments = [
-            point
-            for start, end in pairwise(self._trails.get(body, ()))
-            if abs(start[0] - end[0]) < jump and abs(start[1] - end[1]) < jump
-            for point in (start, end)
-        ]
-        if segments:
-            colour = body.agent.colour or TRAIL_COLOUR
-            yield _marker("trails", Marker.LINE_LIST, colour, (0.01, 0.0, 0.0), segments)
-        above = *body.pose[:2].tolist(), body.agent.body.robot.height + 0.1
-        label = _marker(
-            "labels", Marker.TEXT_VIEW_FACING, (1.0, 1.0, 1.0), (0.0, 0.0, 0.08), at=above
-        )
-        label.text = "\n".join(
-            [body.agent.label or body.name, body.behaviour if body.alive else "dead"]
-        )
-        yield label
+def scene_markers(stamp: Time, scene: Scene) -> MarkerArray:
+    markers = [*_surroundings(scene), *(m for name in scene.agents() for m in _agent(scene, name))]
+    numbers: dict[str, int] = defaultdict(int)
+    for marker in markers:
+        marker.header.stamp, marker.id = stamp, numbers[marker.ns]
+        numbers[marker.ns] += 1
+    clear = Marker(ns="clear", action=Marker.DELETEALL)
+    clear.header.frame_id = "map"
+    return MarkerArray(markers=[clear, *markers])
 
 
-def _scenery(world: World) -> Iterator[Any]:
-    boxes = {"walls": world.walls, "obstacles": list(world.obstacles.values())}
-    for namespace, group in boxes.items():
-        for box in group:
-            yield _marker(namespace, Marker.CUBE, stone(box.shade), box.size, at=box.centre)
-    for field in world.hills:
-        mesh = map(tuple, field.coarser(TERRAIN_LINES).triangles().reshape(-1, 3).tolist())
-        yield _marker("terrain", Marker.TRIANGLE_LIST, HILL_COLOUR, (1.0, 1.0, 1.0), mesh)
-    for placed in world.objects.placed().values():
-        outline, corners = placed.outline.tolist(), list[tuple[float, float, float]]()
-        for (x, y), (next_x, next_y) in pairwise([*outline, outline[0]]):
-            corners += [(x, y, 0.0), (next_x, next_y, 0.0), (next_x, next_y, HEIGHT)]
-            corners += [(x, y, 0.0), (next_x, next_y, HEIGHT), (x, y, HEIGHT)]
-            corners += [(x, y, HEIGHT), (next_x, next_y, HEIGHT), (placed.x, placed.y, HEIGHT)]
-        grey = placed.prism.shade
-        yield _marker("objects", Marker.TRIANGLE_LIST, (grey, grey, grey), (1.0, 1.0, 1.0), corners)
-    places = defaultdict(list)
-    for _, item in world.items:
-        places[item.kind].append((item.x, item.y))
-    for name, spots in places.items():
-        kind = world.settings.kinds[name]
-        half_height = LIFT if kind.flat else kind.radius
-        size = 2 * kind.radius, 2 * kind.radius, 2 * half_height
-        points = [(x, y, half_height) for x, y in spots]
-        yield _marker(f"items/{name}", Marker.SPHERE_LIST, kind.colour, size, points)
+def _mesh(namespace: str, colour: Colour, triangles: Any) -> Any:
+    corners = triangles.reshape(-1, 3).tolist()
+    return _marker(namespace, Marker.TRIANGLE_LIST, colour, (1.0, 1.0, 1.0), corners)
 
 
-def _fields(body: Body) -> Iterator[Any]:
-    robot = body.agent.body.robot
-    for topic, sensor in body.sensors.items():
-        fields = sensor.fields() if body.alive else []
+def _surroundings(scene: Scene) -> Iterator[Any]:
+    layout, places = scene.layout, defaultdict(list)
+    for namespace, boxes in (("walls", layout.walls), ("obstacles", layout.obstacles.values())):
+        for box in boxes:
+            yield _marker(namespace, Marker.CUBE, box.colour, box.size, at=box.centre)
+    for hill in layout.hills:
+        yield _mesh("terrain", HILL_COLOUR, hill.coarser(TERRAIN_LINES).triangles())
+    for loose in scene.frame.objects.values():
+        yield _mesh("objects", loose.colour, loose.triangles())
+    for _, kind, x, y, _ in scene.items():
+        places[kind].append((x, y))
+    for kind, spots in places.items():
+        colour, radius, flat = layout.kinds[kind]
+        z = LIFT if flat else radius
+        size, points = (2 * radius, 2 * radius, 2 * z), [(x, y, z) for x, y in spots]
+        yield _marker(f"items/{kind}", Marker.SPHERE_LIST, colour, size, points)
+
+
+def _agent(scene: Scene, name: str) -> Iterator[Any]:
+    """Yield the markers of an agent's sensor fields, its trail and its label."""
+    layout, state = scene.layout, scene.frame.agents[name]
+    look, robot = layout.agents[name], layout.robot(name)
+    for topic, fields in state.fields.items():
         for link in dict.fromkeys(field.link for field in fields):
             own = [field for field in fields if field.link == link]
-            z, opacity = (
-                (0.0, 0.3 if len(own) == 1 else 0.9) if link else (robot.bottom + LIFT, 0.3)
-            )
-            yield field_marker(topic, f"{body.name}/{link or robot.root}", own, z, opacity)
+            z, opacity = 0.0 if link else robot.bottom + LIFT, 0.9 if link and own[1:] else 0.3
+            yield field_marker(topic, f"{name}/{link or robot.root}", own, z, opacity)
+    trail = scene.trails.get(name, np.zeros((0, 2)))
+    if len(steps := np.hstack([trail[:-1], trail[1:]])[~layout.jumps(trail)]):
+        ends = [(x, y, LIFT) for x, y in steps.reshape(-1, 2).tolist()]
+        yield _marker("trails", Marker.LINE_LIST, look.colour, (0.01, 0.0, 0.0), ends)
+    above = *state.pose[:2], robot.height + 0.1
+    label = _marker("labels", Marker.TEXT_VIEW_FACING, (1.0, 1.0, 1.0), (0.0, 0.0, 0.08), at=above)
+    label.text = f"{look.label or name}\n{state.doing}"
+    yield label
 
 
 def line_marker(namespace: str, frame: str, lines: list[Line]) -> Any:

@@ -13,15 +13,16 @@ from visualization_msgs.msg import MarkerArray
 from animarium.msg import Event as EventMessage
 from animarium.ros.graph import LATCHED, RELIABLE
 from animarium.ros.loop.transport import RosTransport
-from animarium.ros.viewers.cell_topics import SceneTopics
+from animarium.ros.viewers.cell_topics import CellTopics
 from animarium.ros.viewers.frames import Frames
 from animarium.ros.viewers.lab_topics import LabTopics
-from animarium.ros.viewers.markers import Markers
+from animarium.ros.viewers.markers import scene_markers
 from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.viz.world_scene import WorldScene
 from animarium.world.world import Event, World
 
-INTERVALS = {"clock": 0.005, "tf": 0.02, "markers": 0.2, "scene": 0.1, "repeat": 0.1}
+INTERVALS = {"clock": 0.005, "tf": 0.02, "markers": 0.2, "cells": 0.1, "repeat": 0.1}
 """Wall seconds. While time stands still the last state is repeated, for viewers that join late."""
 DEEP = QoSProfile(depth=100)
 
@@ -30,15 +31,14 @@ class Telemetry(Observer):
     def __init__(
         self, node: Node, transport: RosTransport, session: Session, recorded: bool
     ) -> None:
-        self._transport, self._session, self._recorded = transport, session, recorded
+        self._transport, self._scene, self._recorded = transport, WorldScene(session), recorded
         self._lab = LabTopics(node)
         self._clock = node.create_publisher(Clock, "/clock", RELIABLE)
         self._tf = node.create_publisher(TFMessage, "/tf", DEEP)
         self._tf_static = node.create_publisher(TFMessage, "/tf_static", LATCHED)
         self._markers = node.create_publisher(MarkerArray, "/world/markers", RELIABLE)
         self._events = node.create_publisher(EventMessage, "/world/events", DEEP)
-        self._scene = SceneTopics(node)
-        self._drawing = Markers()
+        self._cells = CellTopics(node)
         self._frames: dict[str, Frames] = {}
         self._moment: tuple[int, int] | None = None
         self._due = dict.fromkeys(INTERVALS, 0.0)
@@ -67,9 +67,9 @@ class Telemetry(Observer):
             message.header.stamp = stamps.message(tick)
             self._events.publish(message)
         self._follow_roster(stamp, world)
-        self._lab.offer(self._session, row)
+        self._lab.offer(self._scene, row)
         if simulation.on_row and moved:
-            self._drawing.follow(world)
+            self._scene.extend_trails()
         if simulation.on_row or not moved:
             for name, frames in self._frames.items():
                 odometry = self._transport.agents[name].odometry
@@ -78,10 +78,10 @@ class Telemetry(Observer):
         if (self._is_due("tf", now) or row) and self._tf.get_subscription_count():
             moving = [each for f in self._frames.values() for each in f.moving(stamp, world)]
             self._tf.publish(TFMessage(transforms=moving))
-        if self._is_due("scene", now) or second:
-            self._scene.publish(stamp, world)
+        if self._is_due("cells", now) or second:
+            self._cells.publish(stamp, self._scene)
         if (self._is_due("markers", now) or second) and self._markers.get_subscription_count():
-            self._markers.publish(self._drawing.message(stamp, world))
+            self._markers.publish(scene_markers(stamp, self._scene.without_cells()))
 
     def _follow_roster(self, stamp: Time, world: World) -> None:
         if [frames.body for frames in self._frames.values()] == list(world.bodies.values()):

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from animarium.core.shapes import HILL_COLOUR, CellShapes
+from animarium.core.shapes import CellShapes
 from animarium.core.state import explaining_damage, read_state
 from animarium.viz.cells.stored import stored_fields
-from animarium.world.bullet.scenery import GROUND_COLOUR
+from animarium.viz.films.frame import relief
+from animarium.viz.scene import BOND_COLOUR
 
 PANE, SMOOTHING = 520, 2
 CLOSE_UP = 7.0
 """Metres across."""
-BOND_INK = (240, 170, 40)
 
 
 def draw_scene(
@@ -24,12 +24,10 @@ def draw_scene(
     """A square about the middle of a field of that size."""
     side = PANE * SMOOTHING
     picture, scale = Image.new("RGB", (side, side), "white"), side / across
-    height = scene.ground.T[::-1, :, None] / max(float(scene.ground.max()), 1e-9)
-    shades = np.add(GROUND_COLOUR, height * np.subtract(HILL_COLOUR, GROUND_COLOUR))
     shown = np.minimum(across / np.array(size), 1)
     window = np.array([(1 - shown) / 2, (1 + shown) / 2]) * scene.ground.shape
     pixels = np.maximum(np.rint(shown * size * scale), 1).astype(int)
-    ground = Image.fromarray((255 * shades).astype(np.uint8))
+    ground = relief(scene.ground)
     picture.paste(
         ground.resize(pixels.tolist(), Image.Resampling.BICUBIC, tuple(window.ravel())),
         tuple((side - pixels) // 2),
@@ -44,7 +42,7 @@ def draw_scene(
             (60, 60, 60),
         )
     for ends in centres[scene.bonds]:
-        draw.line(ends.ravel().tolist(), BOND_INK, max(round(0.04 * scale), 1))
+        draw.line(ends.ravel().tolist(), BOND_COLOUR, max(round(0.04 * scale), 1))
     picture = picture.reduce(SMOOTHING)
     ImageDraw.Draw(picture).text(
         (8, 6), caption, "black", ImageFont.load_default(15), stroke_width=2, stroke_fill="white"

@@ -8,7 +8,7 @@ from animarium.core.state import explaining_damage, read_state
 from animarium.creatures.cells.field import CellField
 from animarium.evolution.cells import read_fields, settings_of
 from animarium.scenario.schema import Scenario
-from animarium.viz.recorded import read_summary
+from animarium.viz.recorded import read_summary, without_rules
 
 
 def stored_fields(folder: Path) -> list[CellField]:
@@ -19,7 +19,8 @@ def stored_fields(folder: Path) -> list[CellField]:
         raise InputError(f"{folder}: holds no cells")
     with explaining_damage(path := folder / "state.npz"):
         state = read_state(path)
-        scenario = parse(Scenario, state["scenario"], "")
+        world = without_rules(state["scenario"]["world"])
+        scenario = parse(Scenario, state["scenario"] | {"world": world}, "")
         field = CellField(settings_of(scenario), scenario.world.size, scenario.seed)
         field.restore(state["world"]["ecosystem"])
     return [field]

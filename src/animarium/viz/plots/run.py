@@ -40,18 +40,17 @@ def _draw_arena(axes: Axes, run: RecordedRun) -> None:
     axes.add_patch(
         Rectangle(corner, length, width, fill=False, ls=style, lw=2, ec=stone(OBSTACLE_SHADE))
     )
-    for field in run.heightfields:
+    for field in run.layout.hills:
         edges = [
             middle + sign * side / 2
             for middle, side in ((field.x, field.length), (field.y, field.width))
             for sign in (-1, 1)
         ]
         axes.contourf(field.heights.T, extent=edges, origin="lower", cmap="Greens")
-    for box in run.obstacles:
-        corner = box.at[0] - box.size[0] / 2, box.at[1] - box.size[1] / 2
-        axes.add_patch(Rectangle(corner, *box.size[:2], color=stone(box.shade)))
-    for placed in run.objects_at(run.end).values():
-        axes.add_patch(Polygon(placed.outline, fc=str(placed.prism.shade), ec="k", lw=0.5))
+    for (x, y, _), (long, wide, _), colour in run.layout.obstacles.values():
+        axes.add_patch(Rectangle((x - long / 2, y - wide / 2), long, wide, color=colour))
+    for loose in run.objects_at(run.end).values():
+        axes.add_patch(Polygon(loose.outline(), fc=loose.colour, ec="k", lw=0.5))
     groups = (list(run.items_at(run.end).values()), "o", ""), (run.taken(), "x", " eaten")
     for items, marker, note in groups:
         for name, kind in run.world.kinds.items():

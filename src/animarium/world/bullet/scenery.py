@@ -10,17 +10,14 @@ from PIL import Image
 from scipy.spatial import ConvexHull
 from transforms3d.quaternions import mat2quat
 
-from animarium.core.shapes import HILL_COLOUR, Colour, stone
+from animarium.core.shapes import HILL_COLOUR, Colour
 from animarium.robot.camera import CameraIntrinsics
 from animarium.robot.description import Robot, Transform
-from animarium.scenario.prisms import HEIGHT, Prism
-from animarium.scenario.world import Obstacle, WorldSettings
+from animarium.scenario.world import ItemKind
 from animarium.world.bullet.client import BulletClient, pybullet
-from animarium.world.object_placing import Placed
 from animarium.world.terrain import Heightfield
-from animarium.world.walls import walls
+from animarium.world.visuals import GROUND_COLOUR, Box, ItemLook, LooseObject
 
-GROUND_COLOUR = (0.93, 0.92, 0.88)
 OFF_STAGE = (0.0, 0.0, -100.0)
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)
 FIELD_OF_VIEW = 40
@@ -30,15 +27,6 @@ NEAREST, FARTHEST = 0.005, 50.0
 """Metres that a camera sees."""
 MESH_CELLS = 4000
 """PyBullet limits the size of a mesh."""
-
-
-def _mesh(prism: Prism) -> dict[str, Any]:
-    outline = Placed(prism, 0, 0, 0).outline
-    triangles = []
-    for a, b in zip(outline.tolist(), np.roll(outline, -1, axis=0).tolist(), strict=True):
-        triangles += [[(*a, 0), (*b, 0), (*b, HEIGHT)], [(*a, 0), (*b, HEIGHT), (*a, HEIGHT)]]
-        triangles += [[(*a, HEIGHT), (*b, HEIGHT), (0, 0, HEIGHT)]]
-    return _flat_shaded(np.array(triangles))
 
 
 def _flat_shaded(triangles: Any) -> dict[str, Any]:
@@ -71,25 +59,19 @@ def _ball(radius: float) -> dict[str, Any]:
 class Scenery:
     def __init__(
         self,
-        settings: WorldSettings,
-        obstacles: Iterable[Obstacle],
+        size: tuple[float, float],
+        boxes: Iterable[Box],
         heightfields: Iterable[Heightfield],
+        kinds: Mapping[str, ItemLook | ItemKind],
         robots: Mapping[str, Robot],
         meshed: Collection[str] = (),
     ) -> None:
-        self._kinds, self._bullet = settings.kinds, BulletClient()
+        self._kinds, self._bullet = kinds, BulletClient()
         self.close = finalize(self, self._bullet.disconnect)
         """It is also called once nothing refers to this."""
-        length, width = settings.size
-        self._prop(
-            GROUND_COLOUR,
-            (0, 0, -0.01),
-            pybullet.GEOM_BOX,
-            halfExtents=(length / 2, width / 2, 0.01),
-        )
-        for box in (*walls(settings), *obstacles):
+        for box in (Box((0, 0, -0.01), (*size, 0.02), GROUND_COLOUR), *boxes):
             half = [side / 2 for side in box.size]
-            self._prop(stone(box.shade), box.centre, pybullet.GEOM_BOX, halfExtents=half)
+            self._prop(box.colour, box.centre, pybullet.GEOM_BOX, halfExtents=half)
         for field in heightfields:
             for triangles in np.array_split(
                 field.triangles(), field.heights.size // MESH_CELLS + 1
@@ -98,7 +80,7 @@ class Scenery:
                     HILL_COLOUR, (0, 0, 0.001), pybullet.GEOM_MESH, **_flat_shaded(triangles)
                 )
         self._items: dict[str, int] = {}
-        self._objects: dict[tuple[str, Prism], int] = {}
+        self._objects: dict[tuple[str, LooseObject], int] = {}
         self._bodies = {
             name: self._bullet.load(robot, (0, 0, 0), UPRIGHT, visible=True, meshes=name in meshed)
             for name, robot in robots.items()
@@ -121,18 +103,16 @@ class Scenery:
             place = x, y, 0.001 if kind.flat else kind.radius
             self._bullet.resetBasePositionAndOrientation(self._items[name], place, UPRIGHT)
 
-    def place_objects(self, objects: Mapping[str, Placed]) -> None:
+    def place_objects(self, objects: Mapping[str, LooseObject]) -> None:
         bullet = self._bullet
         for prop in self._objects.values():
             bullet.resetBasePositionAndOrientation(prop, OFF_STAGE, UPRIGHT)
-        for name, (prism, x, y, yaw) in objects.items():
-            if (name, prism) not in self._objects:
-                grey = prism.shade, prism.shade, prism.shade
-                self._objects[name, prism] = self._prop(
-                    grey, OFF_STAGE, pybullet.GEOM_MESH, **_mesh(prism)
-                )
+        for name, (shape, size, shade, x, y, yaw) in objects.items():
+            if (key := (name, prism := LooseObject(shape, size, shade))) not in self._objects:
+                mesh = _flat_shaded(prism.triangles())
+                self._objects[key] = self._prop(prism.colour, OFF_STAGE, pybullet.GEOM_MESH, **mesh)
             turned = bullet.getQuaternionFromEuler((0, 0, yaw))
-            bullet.resetBasePositionAndOrientation(self._objects[name, prism], (x, y, 0), turned)
+            bullet.resetBasePositionAndOrientation(self._objects[key], (x, y, 0), turned)
 
     def place_body(self, name: str, root: Transform | None, joints: Mapping[str, float]) -> None:
         """`root` is None while the agent is not in the world."""
@@ -180,10 +160,5 @@ class Scenery:
         """Pixels, in the latest picture, of points (x, y, z)."""
         clip = np.array([(x, y, z, 1) for x, y, z in points]) @ self._projection
         depth = np.maximum(clip[:, 3], 1e-3)
-        return list(
-            zip(
-                size * (1 + clip[:, 0] / depth) / 2,
-                size * (1 - clip[:, 1] / depth) / 2,
-                strict=True,
-            )
-        )
+        x, y = size * (1 + clip[:, 0] / depth) / 2, size * (1 - clip[:, 1] / depth) / 2
+        return list(zip(x, y, strict=True))

@@ -14,6 +14,7 @@ from animarium.world.bullet.client import as_transform
 from animarium.world.bullet.scenery import Scenery
 from animarium.world.interface import WorldInterface
 from animarium.world.parts import Sensor
+from animarium.world.visuals import Box, LooseObject
 
 FIELD_COLOUR, SHOWN_REACH = (0.55, 0.55, 0.6), 0.5
 OPTICAL_TO_SENSOR = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
@@ -31,10 +32,11 @@ def posed_scenery(world: WorldInterface, hidden: Body | None = None) -> Scenery:
     built = world.shared(Scenery, list[Any])
     made_for, scenery = built or (None, None)
     if scenery is None or made_for != (robots, world.obstacles):
-        scenery = Scenery(world.settings, world.obstacles.values(), world.heightfields, robots)
+        boxes = map(Box.of, (*world.walls, *world.obstacles.values()))
+        scenery = Scenery(world.settings.size, boxes, world.hills, world.settings.kinds, robots)
         built[:] = (robots, dict(world.obstacles)), scenery
     scenery.place_items({item.name: item[1:] for _, item in world.items})
-    scenery.place_objects(world.objects.placed())
+    scenery.place_objects({n: LooseObject.of(p) for n, p in world.objects.placed().items()})
     for name, body in world.bodies.items():
         root = None if body is hidden else as_transform(*world.physics.placement(name))
         scenery.place_body(name, root, _joints(world, name))
