@@ -9,15 +9,15 @@ from pathlib import Path
 import psutil
 from measures import Measure, own_memory, running
 
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 
 FLAT = 1.02
 RESETS, HOUR, MEALS = 200, 3600, 5000
 
 
 @contextmanager
-def _paused(*arguments: str) -> Iterator[tuple[WorldClient, psutil.Process]]:
-    with running("run", *arguments, "--paused", "--duration=1e6") as run, WorldClient() as world:
+def _paused(*arguments: str) -> Iterator[tuple[RemoteWorld, psutil.Process]]:
+    with running("run", *arguments, "--paused", "--duration=1e6") as run, RemoteWorld() as world:
         while not world.present:
             assert run.poll() is None
             time.sleep(0.1)

@@ -8,7 +8,7 @@ from commands import rows, wait_for
 from animarium.core.errors import InputError
 from animarium.lab.catalogue import catalogue
 from animarium.lab.running import load_preset
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 
 PRESETS = {int(name[0]): preset for name, preset in catalogue().presets.items()}
 
@@ -16,7 +16,7 @@ PRESETS = {int(name[0]): preset for name, preset in catalogue().presets.items()}
 @pytest.fixture
 def world(start):
     start("run", "beca", "--paused", "--duration=1e6", "--set=world.physics=planar", "--out=out")
-    with WorldClient() as client:
+    with RemoteWorld() as client:
         wait_for(lambda: client.present and client.reader.ready)
         yield client
 

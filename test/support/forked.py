@@ -21,7 +21,7 @@ def _become_command(arguments, folder, environment, outputs):
     os.environ.update(environment)
     for stream, path in zip((1, 2), outputs, strict=True):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream)
-    sys.path[:], sys.argv[:] = [folder, *_OWN_PATH], ["animarium", *arguments]
+    sys.path[:], sys.argv[:] = _OWN_PATH, ["animarium", *arguments]
     main()
 
 

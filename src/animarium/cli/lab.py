@@ -38,7 +38,7 @@ def lab(
     from animarium.core.storage import check_unused
     from animarium.lab.own_world import OwnWorld
     from animarium.lab.page import Page, open_server
-    from animarium.ros.client import WorldClient
+    from animarium.ros.client import RemoteWorld
     from animarium.ros.presence import domain_is_taken
     from animarium.ros.recording.replay import Replay, find_recording
     from animarium.scenario.files import load_scenario, shipped_scenarios
@@ -69,10 +69,10 @@ def lab(
         if out:
             check_unused(out)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        source = Replay(recording) if recording else stack.enter_context(WorldClient())
+        source = Replay(recording) if recording else stack.enter_context(RemoteWorld())
         server, own = open_server(host, port), None
         stack.callback(server.stop)
-        if isinstance(source, WorldClient) and not attach:
+        if isinstance(source, RemoteWorld) and not attach:
             own = stack.enter_context(closing(OwnWorld(source, [scenario or "beca", *flags], out)))
             own.wait()
         page = Page(server, source, own)

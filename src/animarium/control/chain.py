@@ -112,7 +112,7 @@ class Chain:
         return np.asarray(frames[body] @ to_body)
 
     def jacobian(self, frames: Floats, link: str) -> Floats:
-        """Return the Jacobian from joint speeds to the link origin's linear and angular velocity."""
+        """Return the Jacobian from joint speeds to the link's linear and angular velocity."""
         jacobian, origin = np.zeros((6, len(frames) - 1)), self.transform(frames, link)[:3, 3]
         fill_jacobian(self.tree, frames, self._links[link][0], origin.copy(), jacobian)
         return jacobian

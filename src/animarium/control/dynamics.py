@@ -1,4 +1,4 @@
-"""These kernels compute a joint tree's kinematics and dynamics: torque = M(q) q'' + V(q, q') + G(q)."""
+"""These compute a joint tree's kinematics and dynamics: torque = M(q) q'' + V(q, q') + G(q)."""
 
 import math
 from typing import NamedTuple

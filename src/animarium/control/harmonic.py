@@ -1,4 +1,4 @@
-"""This planner finds paths down a harmonic potential, which has no local minimum, in joint space."""
+"""This planner descends a harmonic potential in joint space, which has no local minimum."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -11,13 +11,13 @@ from scipy.sparse.linalg import spsolve
 from animarium.control.vectors import Floats
 
 Clearance = Callable[[Floats], Floats]
-"""This function gives the metres from the body to the nearest obstacle, per row of joint positions."""
+"""This gives the metres from the body to the nearest obstacle, per row of joint positions."""
 Mask = NDArray[np.bool_]
 Cell = tuple[int, ...]
 
 CELLS = 64
 MARGINS = (0.06, 0.04, 0.025, 0.015)
-"""A path keeps this many metres from obstacles, using the first margin that leaves a way through."""
+"""A path keeps this many metres from obstacles: the first margin that leaves a way through."""
 CHECKS_PER_CELL = 4
 SMOOTHINGS = (30, 8, 2, 0)
 
@@ -61,7 +61,7 @@ def plan_path(
     goals: Sequence[Floats],
     margins: Sequence[float] = MARGINS,
 ) -> Floats | None:
-    """Return rows of joint positions from the start to one of the goals, or None if there is no way.
+    """Return rows of joint positions from the start to a goal, or None if none lead there.
 
     `limits` has a row of lower and upper for each joint.
     """

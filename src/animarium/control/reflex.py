@@ -14,7 +14,7 @@ OBSTACLE_NAMES = (
     "obstacle/behind",
     "obstacle/behind_side",
 )
-"""These name the nearest gaps from the body in metres (Inf if none) and sides (+1 left, -1 right)."""
+"""These name the nearest gaps in metres (Inf if none) and sides (+1 left, -1 right)."""
 Obstacles = tuple[float, float, float, float]
 
 SECTOR_COSINE = 0.5

@@ -38,7 +38,7 @@ def surroundings(scene: Scene) -> Iterator[Piece]:
 
 
 def creature(scene: Scene, name: str, fields: bool, layer: float) -> Iterator[Piece]:
-    """Yield a creature's pieces. `layer`, from 0 to 1, lifts its fields clear of those of others."""
+    """Yield a creature's pieces. `layer`, from 0 to 1, lifts its fields clear of others'."""
     state, colour = scene.frame.agents[name], scene.layout.agents[name].colour
     (robot, _, links), fading = scene.posture(name), DEAD_FADING if state.doing == "dead" else 1
     for link, solid, own in looks_of(robot):

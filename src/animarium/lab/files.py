@@ -17,7 +17,7 @@ from animarium.core.documents import decode_text, parse_json, parse_yaml
 from animarium.core.errors import InputError
 from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 from animarium.viz.plots.folder import plot
 
 
@@ -30,7 +30,7 @@ def _zipped(folder: Path, paths: list[Path]) -> bytes:
 
 class Files:
     def __init__(
-        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, view: View
+        self, gui: viser.GuiApi, queue: RequestQueue, world: RemoteWorld, view: View
     ) -> None:
         self._queue, self._world, self._view = queue, world, view
         queue.button("Save the simulation", lambda client: self._save(client, "simulation"))

@@ -15,7 +15,7 @@ from animarium.lab import markup
 from animarium.lab.catalogue import catalogue
 from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 from animarium.ros.recording.replay import Replay
 
 NOBODY = "nobody"
@@ -38,7 +38,7 @@ class Inside:
         gui: viser.GuiApi,
         queue: RequestQueue,
         view: View,
-        source: WorldClient | Replay,
+        source: RemoteWorld | Replay,
         settings: viser.GuiTabHandle,
     ) -> None:
         self._gui, self._queue, self._view, self._source = gui, queue, view, source
@@ -118,7 +118,7 @@ class Inside:
                         self._shown["controls", path] = self._queue.on_change(
                             handle, partial(self._change, path)
                         )
-        if isinstance(self._source, WorldClient):
+        if isinstance(self._source, RemoteWorld):
             with self._settings, self._folder("Name, place and colour"):
                 self._identity(name)
         with self._panel:
@@ -158,7 +158,7 @@ class Inside:
         return gui.add_number(title, value, step=1 if isinstance(value, int) else 0.01)
 
     def _change(self, path: str, value: Any) -> None:
-        assert isinstance(self._source, WorldClient)
+        assert isinstance(self._source, RemoteWorld)
         self._touched[path] = time.monotonic()
         name = self._source.ask(
             "change", {"agent": self._view.selected, "path": path, "value": value}

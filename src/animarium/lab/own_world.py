@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from animarium.core.errors import RunError
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 from animarium.ros.loop.processes import PYTHON
 
 
 class OwnWorld:
-    def __init__(self, world: WorldClient, arguments: Sequence[str], out: Path | None) -> None:
+    def __init__(self, world: RemoteWorld, arguments: Sequence[str], out: Path | None) -> None:
         self._world = world
         self._command = [*PYTHON, "animarium", "run", *arguments, "--speed=1"]
         self._command += ["--paused", f"--keeper={os.getpid()}"]

@@ -20,7 +20,7 @@ from animarium.lab.request_queue import RequestQueue
 from animarium.lab.running import Choices, Clock
 from animarium.lab.slider import Slider
 from animarium.lab.view import View
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 from animarium.ros.recording.replay import Replay
 
 FRAME_SECONDS = 0.05
@@ -50,12 +50,12 @@ def open_server(host: str, port: int) -> Server:
 
 
 class Page:
-    def __init__(self, server: Server, source: WorldClient | Replay, own: OwnWorld | None) -> None:
+    def __init__(self, server: Server, source: RemoteWorld | Replay, own: OwnWorld | None) -> None:
         self._server, self._source, self._queue = server, source, RequestQueue(server)
         self._view, self._placing, gui = View(server, source.reader), None, server.gui
         self._faults: set[str] = set()
         self._status = gui.add_html("")
-        clock = Clock(gui, self._queue, source) if isinstance(source, WorldClient) else None
+        clock = Clock(gui, self._queue, source) if isinstance(source, RemoteWorld) else None
         self._slider = Slider(gui, self._queue, source) if isinstance(source, Replay) else None
         tabs = gui.add_tab_group()
         world_tab, inside_tab = tabs.add_tab("World"), tabs.add_tab("Inside")
@@ -67,7 +67,7 @@ class Page:
             )
         with inside_tab:
             self._inside = Inside(gui, self._queue, self._view, source, settings_tab)
-        if clock and isinstance(source, WorldClient):
+        if clock and isinstance(source, RemoteWorld):
             with world_tab:
                 Choices(gui, self._queue, source, clock, self._inside.select, own)
                 with gui.add_folder("Place and remove"):
@@ -103,7 +103,7 @@ class Page:
 
     def _report(self) -> None:
         reader = self._source.reader
-        if isinstance(self._source, WorldClient) and not self._source.present:
+        if isinstance(self._source, RemoteWorld) and not self._source.present:
             lines = ["No world is running."]
         elif reader.ready:
             layout, frame, cells, _ = reader.scene

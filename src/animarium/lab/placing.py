@@ -13,7 +13,7 @@ from animarium.lab.catalogue import catalogue
 from animarium.lab.picking import Ray
 from animarium.lab.request_queue import RequestQueue
 from animarium.lab.view import View
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 
 LOOK, PLACE, MOVE, REMOVE = TOOLS = ("looks inside", "places", "moves the selected", "removes")
 OBSTACLE, OBJECT = "obstacle", "loose object"
@@ -24,7 +24,7 @@ CREATURE = "creature: "
 
 class Placing:
     def __init__(
-        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, view: View
+        self, gui: viser.GuiApi, queue: RequestQueue, world: RemoteWorld, view: View
     ) -> None:
         self._world, self._view = world, view
         self.tool: Any = gui.add_dropdown("A click", TOOLS)

@@ -11,7 +11,7 @@ from animarium.lab import markup
 from animarium.lab.catalogue import Preset, catalogue
 from animarium.lab.own_world import OwnWorld
 from animarium.lab.request_queue import RequestQueue
-from animarium.ros.client import WorldClient
+from animarium.ros.client import RemoteWorld
 from animarium.scenario.files import shipped_scenarios
 
 SPEEDS = {"¼": 0.25, "½": 0.5, "1": 1, "2": 2, "3": 3, "4": 4, "8": 8, "as fast as it can": 0}
@@ -23,7 +23,7 @@ CALM_SECONDS = 12.0
 """Alone, before a creature is carried on, so that it takes no passing memory with it."""
 
 
-def load_preset(world: WorldClient, preset: Preset) -> str | None:
+def load_preset(world: RemoteWorld, preset: Preset) -> str | None:
     """Leaves the world paused at its start. Returns the creature that was carried into it."""
     if preset.carry_to and preset.select not in world.reader.scene.frame.agents:
         raise InputError(
@@ -50,7 +50,7 @@ class Experiment(NamedTuple):
 
 
 class Clock:
-    def __init__(self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient) -> None:
+    def __init__(self, gui: viser.GuiApi, queue: RequestQueue, world: RemoteWorld) -> None:
         self._world = world
         self._experiment: Experiment | None = None
         self._pausing = False
@@ -107,7 +107,7 @@ class Clock:
 
 class Choices:
     def __init__(
-        self, gui: viser.GuiApi, queue: RequestQueue, world: WorldClient, clock: Clock,
+        self, gui: viser.GuiApi, queue: RequestQueue, world: RemoteWorld, clock: Clock,
         select: Callable[[str | None], None], own: OwnWorld | None,
     ) -> None:  # fmt: skip
         self._world, self._clock, self._select, self._own = world, clock, select, own

@@ -24,7 +24,7 @@ PATIENCE = 180.0
 MATCHING = 3.0
 
 
-class WorldClient:
+class RemoteWorld:
     def __init__(self) -> None:
         self.reader, self._graph, self._closing = SceneReader(), Graph(), False
         self._node = node = self._graph.node(f"lab_{os.getpid()}")

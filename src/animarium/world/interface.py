@@ -15,6 +15,7 @@ from animarium.world.geometry import Floats, make_arena, shortest
 from animarium.world.items import Item, Items, use_up
 from animarium.world.physics import Contact, make_physics
 from animarium.world.terrain import Heightfield
+from animarium.world.walls import walls
 
 if TYPE_CHECKING:
     from animarium.world.bullet.physics import BulletPhysics
@@ -39,7 +40,7 @@ class WorldInterface:
         self.items = Items(settings, stream_seed(seed, "world", "items"))
         self.acts_as = {kind: kind for kind in settings.kinds}
         """Eating an item of one kind has the effect of the other. `swap` replaces the mapping."""
-        self.obstacles: dict[str, Obstacle] = {}
+        self.walls, self.obstacles = walls(settings), dict[str, Obstacle]()
         self.heightfields: list[Heightfield] = []
         self.arena = make_arena(settings, ())
         self.bodies: dict[str, Body] = {}
@@ -54,6 +55,11 @@ class WorldInterface:
     def time(self) -> float:
         """The seconds since the episode began."""
         return self.tick / self.settings.rate
+
+    @property
+    def hills(self) -> list[Heightfield]:
+        """All of the ground that is not flat, for cameras and viewers to draw."""
+        return self.heightfields
 
     @property
     def bullet(self) -> "BulletPhysics":

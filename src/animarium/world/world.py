@@ -26,7 +26,6 @@ from animarium.world.parts import blaming
 from animarium.world.physics import Contact
 from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
-from animarium.world.walls import walls
 
 
 class World(WorldInterface):
@@ -38,12 +37,6 @@ class World(WorldInterface):
     def __init__(self, settings: WorldSettings, seed: int) -> None:
         super().__init__(settings, seed)
         self.objects = Objects(self)
-        self.walls = walls(settings)
-
-    @property
-    def hills(self) -> list[Heightfield]:
-        """All of the ground that is not flat, for viewers to draw."""
-        return self.heightfields
 
     @property
     def extinct(self) -> bool:

@@ -15,7 +15,7 @@ from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 STRAIGHTNESS = 0.002
 """A point is dropped if it lies within this many metres of the line through its neighbours."""
 MAX_GAP = 0.15
-"""Points on one surface are closer than this share of the range, and than twice the adjacent gap."""
+"""Points on one surface are closer than this share of the range, and than twice the next gap."""
 
 
 class RayPerception(Perception[PartSettings]):
@@ -57,7 +57,7 @@ class RayPerception(Perception[PartSettings]):
 
 
 def corners_of(scan: Scan) -> Floats:
-    """Return a scan's corners as rows of x, y and whether a surface joins each to the one before."""
+    """Return a scan's corners as rows of x, y and whether a surface joins each to the last."""
     seen = np.isfinite(scan.ranges)
     ranges = scan.ranges[seen].astype(float)
     points = scan.directions[seen] @ (1, 1j) * ranges

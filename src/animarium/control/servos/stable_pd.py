@@ -1,4 +1,4 @@
-"""This PD servo drives a free-standing body, where computed torque fails once the feet bear load."""
+"""This PD servo drives a free-standing body, where computed torque fails once feet bear load."""
 
 from collections.abc import Mapping
 from typing import Any

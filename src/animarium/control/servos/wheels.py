@@ -19,7 +19,7 @@ class WheelSettings(PartSettings):
 
 
 class WheelServo(Stage[WheelSettings]):
-    """This stage turns `cmd_vel` into wheel speeds, which the world holds. No command means stop."""
+    """This stage turns `cmd_vel` into wheel speeds. No command means stop."""
 
     Settings = WheelSettings
     inputs: ClassVar[Topics] = {"cmd_vel": Velocity}

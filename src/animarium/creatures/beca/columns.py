@@ -1,4 +1,4 @@
-"""Behavioural columns are defined as data, so the architecture knows no stimulus or need by name."""
+"""Behavioural columns are data, so the architecture knows no stimulus or need by name."""
 
 import re
 from typing import Annotated, Any, Literal

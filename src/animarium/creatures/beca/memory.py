@@ -1,4 +1,4 @@
-"""An animat remembers stimuli, which fade after they leave view (the remembered scenario, Eq. 7)."""
+"""An animat remembers stimuli, which fade once out of view (the remembered scenario, Eq. 7)."""
 
 import math
 from collections.abc import Mapping, Sequence

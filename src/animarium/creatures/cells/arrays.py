@@ -40,7 +40,7 @@ EVENTS = ("births", "deaths", "bites", "fusions", "emissions", "mutations", "tra
 STEPS, TOP, LIVING, SPARE, BIRTHS, DEATHS, BITES, FUSIONS, EMISSIONS, MUTATIONS, TRANSPORTS = range(
     11
 )
-"""These index `counts`. No slot from TOP on has been used, and SPARE slots below it are free again."""
+"""These index `counts`. No slot from TOP on has been used, and SPARE slots below it are free."""
 FLOWS = (
     "founded",
     "fed",

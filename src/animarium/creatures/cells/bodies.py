@@ -71,7 +71,7 @@ def census(cells: Cells, tribes: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def mix(fields: Sequence[Cells], random: np.random.Generator) -> list[Cells]:
-    """Shuffle bodies among fields. Each keeps its place, and each field its regulator and counts."""
+    """Shuffle bodies among fields. Each keeps its place, and a field its regulator and counts."""
     slots, book_length = fields[0].books.shape
     mixed = [arrays.make_cells(slots, book_length) for _ in fields]
     dealt: list[list[list[Slots]]] = [[[] for _ in fields] for _ in fields]

@@ -52,7 +52,7 @@ class CellField:
     def __init__(
         self, settings: CellSettings, size: tuple[float, float], seed: int, number: int = 0
     ) -> None:
-        """Create a field. Those of one seed share their ground, and differ by `number` otherwise."""
+        """Create a field. Those of one seed share their ground; `number` varies the rest."""
         if max(size) > MAX_SIDE:
             raise InputError(
                 f"world.size: found {list(size)}; a field's side is at most {MAX_SIDE}"

@@ -17,7 +17,7 @@ from animarium.creatures.cells.arrays import (
 from animarium.creatures.cells.book import MAX_BONDS
 
 _STALE = ("traits", "weights", "inputs", "outputs", "ancestry")
-"""A dead cell's rows in these arrays are saved as zeros: they are never read, and swell the file."""
+"""A dead cell's rows in these arrays are saved as zeros: they would only swell the file."""
 
 
 def save(cells: Cells) -> State:

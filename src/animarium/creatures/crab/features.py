@@ -8,7 +8,7 @@ from animarium.creatures.crab.optics import PIXELS
 
 WIDTH = 32
 STRIDES = (8, 4, 2)
-"""A level's pixel spans this many retinal ones: over the whole retina, middle half, middle quarter."""
+"""A level's pixel spans this many retinal ones: in the whole, middle half and middle quarter."""
 SIGMAS = (0.7, 1.4, 2.8)
 """These widths, MAX_DISPARITY and WINDOW are all measured in a level's own pixels."""
 MAX_DISPARITY = 8

@@ -1,4 +1,4 @@
-"""Roger tells figures from the background by the walls' shades, which he learns by looking round."""
+"""Roger tells figures from the background by the walls' shades, learnt by looking round."""
 
 import math
 

@@ -164,7 +164,7 @@ class Release(ArmTask):
 
 
 def _plan(agent: "CrabController", point: complex, beyond: float) -> tuple[str, Floats] | None:
-    """Return an arm's side and its path to a point, trying the nearer arm first; None if neither."""
+    """Return an arm's side and its path to a point, or None. The nearer arm is tried first."""
     for arm in sorted(agent.arms.values(), key=lambda arm: abs(point - arm.shoulder)):
         goals = arm.inverse(point, beyond)
         if beyond:  # the hand must be able to go on, most of the way to the centre

@@ -57,12 +57,12 @@ class Explore(Task["CrabController"]):
 
 @dataclass
 class _Fixation(Task["CrabController"]):
-    """This task fixates a figure. Failure counts as a visit, or it would draw attention for ever."""
+    """This task fixates a figure. Failure counts as a visit, or he would try for ever."""
 
     patience = 2.0
     right: float
     left: float
-    """`right` and `left` are the directions of the figure's edges, as the left eye last saw them."""
+    """These are the directions of the figure's edges, as the left eye last saw them."""
 
     @property
     def middle(self) -> float:

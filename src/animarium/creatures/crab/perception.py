@@ -22,7 +22,7 @@ UNSEEN = -1.0
 
 class CrabPerceptionSettings(PartSettings):
     contrast: float = Field(default=0.02, gt=0, le=0.5)
-    """A figure differs from every wall by this much. Make it about five times the retinas' noise."""
+    """A figure differs from every wall by this much. Make it five times the retinas' noise."""
 
 
 class CrabPerception(Perception[CrabPerceptionSettings]):

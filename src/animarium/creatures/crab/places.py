@@ -1,4 +1,4 @@
-"""Roger records where he believes objects to be, and computes how close an arm would come to them."""
+"""Roger records where he believes objects to be, and how close an arm would come to them."""
 
 import cmath
 import math

@@ -19,7 +19,7 @@ from animarium.creatures.crab.places import Capsule, Place, looks
 WEIGHTS = {"figure": 0.0, "contrast": 0.2, "nearness": 0.1, "motion": 0.5, "centrality": 0.3}
 """Salience weights these features, each within 0..1. Centrality favours a short saccade."""
 FIELD = math.radians(40)
-"""Roger attends this far to either side of his gaze. The retina's rim, which cuts figures, is unused."""
+"""Roger attends this far to either side of his gaze. The retina's rim would cut figures."""
 MARGIN = math.radians(1.5)
 STILL = 0.05
 """An eye is still below this many rad/s. Only a still eye can tell that something else moves."""

@@ -1,4 +1,4 @@
-"""These functions spend and gain the forager's energy. They need no world, so they run on robots."""
+"""These functions spend and gain the forager's energy. They run on robots too."""
 
 import math
 from typing import NamedTuple
@@ -29,7 +29,7 @@ def effect_numbers(effect: Effect) -> tuple[float, float]:
 
 @compiled
 def spend(costs: Costs, energy: float, effort: float) -> float:
-    """Return the energy left after one period (Eq. 6). `effort` is the motor outputs' |o1| + |o2|."""
+    """Return the energy left after one period (Eq. 6). `effort` is the motors' |o1| + |o2|."""
     return max(
         energy - ((costs.effort * effort) ** 2 + costs.resting) * costs.steps_per_period, 0.0
     )

@@ -157,7 +157,7 @@ def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
 
 @compiled
 def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes) -> None:
-    """Update the synapses from standard neurons to the SIMD vector of targets at `start` (Eq. 3)."""
+    """Update the synapses from standard neurons to the vector of targets at `start` (Eq. 3)."""
     rule, width = network.parameters, network.weights.shape[1]
     rate = gate * spread(rule[0])
     slope = rate * (spread(rule[1]) * after + spread(rule[2]))

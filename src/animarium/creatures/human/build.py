@@ -13,7 +13,7 @@ from animarium.robot.description import Robot
 LEG_JOINTS = ("hip_yaw", "hip_roll", "hip_pitch", "knee", "ankle_pitch", "ankle_roll")
 JOINTS = (*(f"{side}_{joint}" for side in "lr" for joint in LEG_JOINTS), *UPPER)
 MAX_EXTENSION = 0.992
-"""A leg extends to this share of its length. A straighter knee would snap at any change of reach."""
+"""A leg extends to this share of its length. A straighter knee would snap as the reach changes."""
 
 
 class Build:

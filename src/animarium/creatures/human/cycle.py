@@ -113,7 +113,7 @@ class Cycle:
 
     @cached_property
     def mid_stances(self) -> list[float]:
-        """Return the time at which each foot is planted and the other is halfway through its swing."""
+        """Return the time at which each foot is planted and the other is in mid-swing."""
         times = []
         for side in (0, 1):
             (start, end), other = self.swing(side, 0), self.swing(1 - side, 0)

@@ -26,12 +26,12 @@ from animarium.creatures.human.cycle import Cycle
 STAND = "stand"
 HEIGHTS = [foot + Z for foot in FEET]
 SETTLING = np.where(np.isin(range(COLUMNS), HEIGHTS), 20.0, 7.0)
-"""A spring of this many rad/s closes the gap between two poses. A foot's is faster, to rise promptly."""
+"""A spring of this many rad/s blends two poses. A foot's is faster, to rise promptly."""
 PACE_SETTLING, MAX_PACE = 0.35, 1.5
 CLOSING_SECONDS, CLOSING_LIFT = 0.6, 0.06
 """These are the duration and lift, in metres, of the last step, which brings the feet together."""
 NOTICE = 0.08
-"""A step is chosen this many clip seconds before its foot lifts, which is over one period's play."""
+"""A step is chosen this many clip seconds before its foot lifts: more than one period's play."""
 
 
 class StepWarp(NamedTuple):

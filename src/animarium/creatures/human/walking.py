@@ -39,7 +39,7 @@ class Stand(Task["HumanController"]):
 
 @dataclass
 class Travel(Task["HumanController"]):
-    """This task goes to a goal, choosing each step as its foot lifts and each clip in mid-stance."""
+    """This walks to a goal, choosing each step as its foot lifts and each clip in mid-stance."""
 
     x: float
     y: float

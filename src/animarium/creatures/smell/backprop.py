@@ -1,4 +1,4 @@
-"""The paper's multilayer perceptron has tanh hidden layers and linear outputs, and uses backprop."""
+"""The paper's multilayer perceptron has tanh hidden layers, linear outputs and backpropagation."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

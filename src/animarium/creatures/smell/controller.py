@@ -114,7 +114,7 @@ class SmellController(Stage[SmellSettings]):
         return Velocity(settings.speed * max(math.cos(bearing), 0.0), turn), False
 
     def _avoid(self, motive: str, sensation: Any) -> Velocity:
-        """Turn away two degrees a tick. That is too slow to dodge, so drive only once facing away."""
+        """Turn away two degrees a tick. That is too slow to dodge, so turn before driving."""
         _, bearing = self._target = sensations.equivalent_source(sensation)
         self._behaviour = f"avoid_{motive}"
         away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)

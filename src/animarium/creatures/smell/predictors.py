@@ -28,7 +28,7 @@ class Predictor:
 
 
 def _squared_distances(odours: Floats, known: Floats) -> Floats:
-    """Return squared distances averaged over an odour's values, so one threshold suits any length."""
+    """Return squared distances averaged over an odour's values, so one threshold suits all."""
     differences = odours[:, None] - known
     distances: Floats = (differences * differences).mean(axis=2)
     return distances

@@ -42,7 +42,7 @@ def equivalent_source(sensation: Floats) -> tuple[float, float]:
 
 @compiled
 def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
-    """Return the most intense sector, and the drive and behaviour that add most to it, or all -1."""
+    """Return the most intense sector, and the drive and behaviour that add most to it, or -1s."""
     chosen, chosen_total = (-1, -1, -1), 0.0
     for sector in range(len(sensations)):
         total, largest, leading = 0.0, 0.0, (-1, -1, -1)

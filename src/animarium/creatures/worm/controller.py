@@ -65,7 +65,7 @@ class WormController(TaskController[WormSettings]):
             link: anatomy.robot.transforms_link_to_root[link][1, 3] for link in settings.effectors
         }
         self._lanes = {link: Ground() for link in sideways}
-        """Each effector maps the ground in its own line, which on a side slope is not the highest."""
+        """Each effector maps the ground in its own line, since the ground may slope sideways."""
         self._in_line = {
             f"outline/{link}_eye": [
                 other for other in sideways if abs(sideways[other] - y) < SAME_LANE

@@ -15,7 +15,7 @@ from animarium.robot.description import Transform
 KNOT_SPACING = 0.02
 """Postures are solved at most this many metres apart along the effector's path."""
 MAX_KNOT_CHANGE = 0.8
-"""A joint may move this many radians between postures. More would flip to another kind of posture."""
+"""A joint may move this many radians between postures. More would flip to another solution."""
 MAX_STRETCH = 0.75
 """Two effectors may be apart by at most this share of the length of body between them."""
 PRESS = 0.02

@@ -1,4 +1,4 @@
-"""The solver finds postures that place the effectors, close the body's loops and clear the ground."""
+"""This solver finds postures that place the effectors, close loops and clear the ground."""
 
 import math
 from collections.abc import Mapping, Sequence

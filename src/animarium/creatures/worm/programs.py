@@ -1,4 +1,4 @@
-"""Each of the worm's motor programs is an oscillator that drives a local program for every joint."""
+"""Each motor program is an oscillator that drives a local program for every joint."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

@@ -58,7 +58,7 @@ def pull(forces: Singles, cell: int, other: int, x: float, y: float, z: float) -
 
 @compiled
 def socket_of(cells: Cells, cell: int, other: int) -> int:
-    """Return the index of a cell's bond to `other`, or of its first unused one if `other` is FREE."""
+    """Return the index of a cell's bond to `other`, or with FREE of its first unused one."""
     for socket in range(MAX_BONDS):
         if cells.partners[cell, socket] == other:
             return socket

@@ -1,4 +1,4 @@
-"""Cells develop by carrying out their Books' actions: expand, connect, disconnect and transition."""
+"""Cells develop by their Books' actions: expand, connect, disconnect and transition."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -113,7 +113,7 @@ def random_direction(cells: Cells) -> Triple:
 
 @compiled
 def glow(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Let cells emit photons. Each costs its whole intensity, so none is worth more than it cost."""
+    """Let cells emit photons. Each costs its whole intensity, so none yields more than it cost."""
     for cell in range(cells.counts[TOP]):
         if not (cells.outputs[cell, EMIT] > THRESHOLD and cells.alive[cell]):
             continue

@@ -75,7 +75,7 @@ def _collide_with(
 
 @compiled
 def collide(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Collide each pair once, searching the rest of a cell's bin, the next, and three in the next row."""
+    """Collide each pair once, searching a cell's bin, the next, and three in the next row."""
     for index in range(cells.counts[LIVING]):
         own, starts = grid.bins[index], grid.starts
         _collide_with(cells, params, grid, index, index + 1, starts[own + 2])

@@ -26,7 +26,7 @@ class Capture:
 
 
 def pose_skeleton(parents: list[int], offsets: list[Floats], turns: list[Rotation]) -> Floats:
-    """Return positions by frame and joint, from each joint's offset and turn in its parent's frame."""
+    """Return positions by frame and joint, from each joint's offset and turn from its parent."""
     places: list[Floats] = []
     facings: list[Rotation] = []
     for parent, offset, turn in zip(parents, offsets, turns, strict=True):
@@ -36,7 +36,7 @@ def pose_skeleton(parents: list[int], offsets: list[Floats], turns: list[Rotatio
 
 
 def _pybullet_skeleton() -> list[tuple[str, str, tuple[float, float, float], int]]:
-    """Return each joint's name, parent, offset in metres with y up, and count of values per frame."""
+    """Return each joint's name, parent, offset in metres with y up, and values per frame."""
     joints = [("chest", "root", (0.0, 0.236, 0.0), 4), ("neck", "chest", (0.0, 0.224, 0.0), 4)]
     joints.append(("head", "neck", (0.0, 0.175, 0.0), 0))
     for side, sign in (("right", 1), ("left", -1)):

@@ -20,7 +20,7 @@ _WORDS = {
     "elbow": "forearm lowerarm lowarm radius elbow",
     "wrist": "wrist hand",
 }
-"""Each landmark's names are listed surest first: beside an `arm`, a `shoulder` is the collar bone."""
+"""A landmark's surest name comes first: beside an `arm`, a `shoulder` is the collar bone."""
 
 
 def _by_name(capture: Capture) -> dict[str, int]:
@@ -82,7 +82,7 @@ def _by_shape(capture: Capture) -> dict[str, int]:
 
 
 def find_landmarks(capture: Capture, mapping: Mapping[str, str]) -> dict[str, Floats]:
-    """Return each landmark's positions, and those of `left_toe` and `right_toe` if there are any."""
+    """Return each landmark's positions, with `left_toe` and `right_toe` if there are any."""
     found = _by_name(capture)
     for landmark, name in mapping.items():
         if name not in capture.names:

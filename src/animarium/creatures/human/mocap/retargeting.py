@@ -114,7 +114,7 @@ def _place_foot(curves: Curves, foot: int, ankle: Floats, toe: Floats | None) ->
 
 
 def _arm_angles(upper: Floats, fore: Floats) -> Floats:
-    """Return the shoulder's pitch, roll and yaw, and the elbow's angle. At zero the arm hangs down."""
+    """Return the shoulder's pitch, roll and yaw, and the elbow's angle. At zero it hangs down."""
     pitch, roll = np.arctan2(-upper[:, 0], -upper[:, 2]), np.arcsin(np.clip(upper[:, 1], -1, 1))
     local = Rotation.from_euler("YX", np.column_stack([pitch, roll])).inv().apply(fore)
     bend = np.arccos(np.clip(-local[:, 2], -1, 1))
