@@ -1,4 +1,4 @@
-"""A brain on a robot's topics, and a simulated robot that offers them."""
+"""This module runs a brain on a robot's topics, and a simulated robot that offers them."""
 
 import math
 import signal
@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 
 ROBOT = "robot."
 DISCOVERY_SECONDS = 3.0
-"""After which what is missing is named."""
+"""The topics that are still missing after this many seconds are named."""
 REPORT_SECONDS = 0.5
 
 
 def load_both(
     robot: str, scenario: str | None, overrides: Mapping[str, Any]
 ) -> tuple[Profile, Scenario]:
-    """A path that starts with `robot.` changes the profile, and any other the scenario."""
+    """Load a profile and a scenario. An override that starts with `robot.` is the profile's."""
     own = {path.removeprefix(ROBOT): v for path, v in overrides.items() if path.startswith(ROBOT)}
     rest = {path: value for path, value in overrides.items() if not path.startswith(ROBOT)}
     profile = load_profile(robot, own)

@@ -1,4 +1,4 @@
-"""Running a scenario on a transport, into a run folder."""
+"""This module runs a scenario on a transport, into a run folder."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,18 +30,18 @@ TRANSPORTS = ("ros", "processes", "direct")
 class Result:
     folder: Path
     summary: dict[str, Any]
-    """The content of its summary.json."""
+    """This is the content of the folder's summary.json."""
 
 
 @dataclass(frozen=True)
 class Launch:
-    """How a run is carried out, as opposed to what it simulates."""
+    """A launch says how a run is carried out, as opposed to what it simulates."""
 
     transport: str = "ros"
     speed: float | None = None
     paused: bool = False
     key: str | None = None
-    """Given when a launch file has started the processes."""
+    """A launch file that has started the processes gives their key."""
     observers: Sequence[Observer] = ()
     record: bool = False
     keeper: int | None = None
@@ -68,7 +68,7 @@ def run(
     speed: float | None = None,
     record: bool = False,
 ) -> Result:
-    """As `animarium run`. `overrides` maps `--set` paths to values; `speed` may be `math.inf`."""
+    """Do what `animarium run` does. `overrides` maps `--set` paths to values."""
     loaded = load_scenario(scenario, with_flags(overrides, seed=seed, duration=duration))
     return start(
         loaded,
@@ -85,7 +85,7 @@ def resume(
     transport: str = "ros",
     speed: float | None = None,
 ) -> Result:
-    """As `animarium run --resume`. `duration` is the total."""
+    """Do what `animarium run --resume` does. `duration` is the total."""
     return carry_on(Path(folder), load_resumed(Path(folder), duration), Launch(transport, speed))
 
 
@@ -135,7 +135,7 @@ def carry_on(folder: Path, scenario: Scenario, launch: Launch) -> Result:
 def _session(
     simulation: Simulation, scenario: Scenario, launch: Launch
 ) -> Iterator[Callable[[Path, State | None], Result]]:
-    """Once the stages exist and have shaken hands, gives what runs them into a folder."""
+    """Start the stages, and once they are connected yield the session that runs them."""
     controllers = [body.agent.controller for body in simulation.world.bodies.values()]
     driven = any(isinstance(c, ExternalSettings) and not c.lockstep for c in controllers)
     speed = launch.speed or (1.0 if driven else math.inf)

@@ -1,1 +1,1 @@
-"""What every layer shares: schemas, signals, the stage protocol and storage."""
+"""This package holds what every layer shares: signals, stages, errors and storage."""

@@ -1,4 +1,4 @@
-"""What a person may adjust in a creature, with words for it."""
+"""A control is a value of a creature that a person may adjust, with its label and bounds."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from animarium.core.settings import Settings
 
 _BOUNDS = ("minimum", "exclusiveMinimum", "ge", "gt"), ("maximum", "le")
-"""As pydantic spells them, which depends on the order of a field's validators."""
+"""Pydantic spells bounds in either way, depending on the order of a field's validators."""
 
 
 class Control(NamedTuple):
@@ -26,7 +26,7 @@ def _schema(model: type[Settings]) -> dict[str, Any]:
 
 
 def controls_of(settings: Settings) -> dict[str, Control]:
-    """Its scalars that can change. A field's `description` is its label, or else that is empty."""
+    """Return a control for each scalar setting that can change, labelled by its description."""
     controls = {}
     for name, field in type(settings).model_fields.items():
         value, known = getattr(settings, name), _schema(type(settings)).get(name, {})

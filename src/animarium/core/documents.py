@@ -1,4 +1,4 @@
-"""Reading YAML and JSON text as its author meant it, within limits."""
+"""This module reads YAML and JSON text as its author meant it, within limits."""
 
 import codecs
 import json
@@ -30,7 +30,7 @@ _HINTS = {
 
 
 class _Loader(yaml.CSafeLoader):
-    """A safe loader with YAML 1.2 scalars that refuses a repeated key."""
+    """This safe loader has the scalars of YAML 1.2, and refuses a repeated key."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}
 
@@ -46,7 +46,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 class _Dumper(yaml.CSafeDumper):
-    """Quotes any text that either version of YAML would read as something else."""
+    """This dumper quotes any text that either version of YAML would read as something else."""
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -59,7 +59,7 @@ _Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
 def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
-    """The text of a UTF-8 or UTF-16 file, without its byte-order mark."""
+    """Return the text of a UTF-8 or UTF-16 file, without its byte-order mark."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -124,7 +124,7 @@ def _check_expansion(text: str) -> None:
 
 
 def dump_yaml(document: Any) -> str:
-    """YAML that `parse_yaml` reads back unchanged."""
+    """Return YAML that `parse_yaml` reads back unchanged."""
     return yaml.dump(
         document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
     )

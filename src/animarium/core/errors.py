@@ -1,4 +1,4 @@
-"""The errors that reach users as one message, and the wording they share."""
+"""These errors reach users as one message. The functions give them a common wording."""
 
 import difflib
 import traceback
@@ -6,19 +6,19 @@ from collections.abc import Iterable
 
 
 class AnimariumError(Exception):
-    """Something a user can act on. The command prints it without a traceback."""
+    """A user can act on this error, so the command prints it without a traceback."""
 
     exit_status = 1
 
 
 class InputError(AnimariumError, ValueError):
-    """A file, flag or request that cannot be accepted. Nothing has been changed."""
+    """A file, flag or request cannot be accepted. Nothing has been changed."""
 
     exit_status = 2
 
 
 class RunError(AnimariumError):
-    """A run that could not start or go on."""
+    """A run could not start or go on."""
 
 
 class AnimariumWarning(UserWarning):
@@ -39,7 +39,7 @@ class StageError(RunError):
 
 
 def suggestion(found: object, names: Iterable[str]) -> str:
-    """The likeliest of `names`, whatever the letter case, to follow what was found."""
+    """Return a hint that names the likeliest of `names`, in any letter case, or else nothing."""
     spellings = {name.lower(): name for name in names}
     close = difflib.get_close_matches(str(found)[:200].lower().strip(), spellings, n=1)
     return f" (did you mean '{spellings[close[0]]}'?)" if close else ""
@@ -53,6 +53,6 @@ def unknown(what: str, found: object, accepted: Iterable[str]) -> str:
 
 
 def brief(value: object) -> str:
-    """A value as a message shows it: quoted, on one line, and short."""
+    """Return a value as a message shows it: quoted, on one line, and short."""
     text = repr(value)
     return text if len(text) <= 70 else text[:67] + "..."

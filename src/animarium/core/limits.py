@@ -1,4 +1,4 @@
-"""Bounds on input, well above real use. docs/scenarios.md lists them."""
+"""These bounds on input lie well above real use. docs/scenarios.md lists them."""
 
 FILE_BYTES = 16 * 2**20
 YAML_BYTES = 2**20

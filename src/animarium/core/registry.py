@@ -1,4 +1,4 @@
-"""From the `type` in a scenario to its class. Creatures and users come in by the same door."""
+"""The registry finds the class for a `type` in a scenario, be it shipped or a user's own."""
 
 import importlib
 import pkgutil
@@ -50,7 +50,7 @@ def names(role: str) -> list[str]:
 
 
 def admit(role: str, name: object, origin: Origin) -> Any:
-    """The class for a type that a document asks for, if that document may have it."""
+    """Return the class for a type that a document asks for, if that document may have it."""
     if name in names(role):
         return _checked(role, str(name))
     if not (isinstance(name, str) and re.fullmatch(r"\w+(\.\w+)*:\w+", name)):
@@ -82,7 +82,7 @@ def _checked(role: str, name: str) -> Any:
 
 
 def find(role: str, name: str) -> Any:
-    """The class for a type that has been admitted."""
+    """Return the class for a type that has been admitted."""
     _discover()
     module, _, attribute = _TYPES[role].get(name, name).partition(":")
     return getattr(importlib.import_module(module), attribute)

@@ -1,4 +1,4 @@
-"""Finding the bodies, scenarios, brains and views that ship with the package."""
+"""This module finds the bodies, scenarios, brains and views that ship with the package."""
 
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from animarium.core.errors import RunError
 
 @cache
 def share_folder() -> Path:
-    """The checkout in an editable install, otherwise `share/animarium` of the install prefix."""
+    """Return the checkout in an editable install, or else the prefix's `share/animarium`."""
     module = Path(__file__).absolute()
     for folder in (module.parents[3], *(parent / "share/animarium" for parent in module.parents)):
         if (folder / "config/scenarios").is_dir() and (folder / "urdf").is_dir():
@@ -17,5 +17,5 @@ def share_folder() -> Path:
 
 
 def shipped(folder: str, suffix: str) -> dict[str, Path]:
-    """The shipped files of one kind, by name."""
+    """Return the shipped files of one kind, by name."""
     return {path.stem: path for path in sorted((share_folder() / folder).glob(f"*{suffix}"))}

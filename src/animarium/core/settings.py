@@ -1,4 +1,4 @@
-"""The base of every schema, and how a schema's complaint becomes one message."""
+"""This module holds the base of every schema, and turns a schema's complaint into one message."""
 
 import re
 import typing
@@ -49,7 +49,7 @@ Fraction = Annotated[float, BeforeValidator(_refuse_truth), Field(ge=0, le=1)]
 
 
 class Settings(BaseModel):
-    """Immutable, finite and without unknown keys."""
+    """Settings are immutable and finite, and refuse unknown keys."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
@@ -67,11 +67,11 @@ class Settings(BaseModel):
         return data
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with some fields replaced and checked."""
+        """Return a copy with some fields replaced and checked."""
         return parse(type(self), dict(self) | changes, "")
 
     def document(self) -> dict[str, Any]:
-        """Plain data, with the content of every file in place of its path."""
+        """Return plain data, with the content of every file in place of its path."""
         return self.model_dump(mode="json")
 
 
@@ -80,7 +80,7 @@ def _admits_truth(annotation: Any) -> bool:
 
 
 def over_defaults(defaults: Mapping[str, Mapping[str, Any]], given: Any) -> Any:
-    """Named entries, each completed by the default of its name. Other input is left alone."""
+    """Complete each named entry by the default of its name. Other input is left alone."""
     if not isinstance(given, dict):
         return given
     return dict(defaults) | {
@@ -91,12 +91,12 @@ def over_defaults(defaults: Mapping[str, Mapping[str, Any]], given: Any) -> Any:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a document came from, which decides what it may refer to."""
+    """An origin says where a document came from, which decides what it may refer to."""
 
     folder: Path | None = None
-    """What its paths are relative to. Without one it may not name a file."""
+    """The document's paths are relative to this. Without a folder it may not name a file."""
     known_types: frozenset[str] = frozenset()
-    """The `module:Class` types that it may use although it has no folder."""
+    """The document may use these `module:Class` types although it has no folder."""
 
     @staticmethod
     def of(info: ValidationInfo) -> "Origin":
@@ -104,7 +104,7 @@ class Origin:
 
 
 def check_version(model: type[BaseModel], data: Any, source: str) -> None:
-    """For a model whose `format` lists the numbers that it reads."""
+    """Refuse a document whose `format` is not among the numbers that the model reads."""
     field = model.model_fields.get("format")
     if field and 1 in (numbers := typing.get_args(field.annotation)):
         check_format(data, source, max(numbers))
@@ -135,7 +135,7 @@ def parse(model: type[Model], data: Any, source: str, origin: Origin | None = No
 
 
 def _field_path(location: tuple[int | str, ...], data: Any) -> str:
-    """The location as `--set` spells it, with list entries called by their names."""
+    """Return a location as `--set` spells it, with list entries called by their names."""
     steps = []
     for step in location:
         try:

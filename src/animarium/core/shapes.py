@@ -1,4 +1,4 @@
-"""Drawings that belong to no viewer: rviz, plots and films each show them their own way."""
+"""These drawings belong to no viewer: rviz, plots and films each show them their own way."""
 
 import math
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ TRAIL_COLOUR = (0.15, 0.4, 0.75)
 
 
 def stone(shade: float) -> Colour:
-    """How walls and obstacles of a shade are drawn."""
+    """Return the colour of walls and obstacles of a shade."""
     return 0.8 * shade, 0.75 * shade, 0.67 * shade
 
 
 @dataclass(frozen=True)
 class Line:
-    """A path through points of the body's frame."""
+    """A line is a path through points of the body's frame."""
 
     points: tuple[tuple[float, float, float], ...]
     colour: Colour
@@ -31,7 +31,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Sector:
-    """A horizontal sector that a sensor covers, in the body's frame (metres, radians)."""
+    """A sector is a level region that a sensor covers, in the body's frame (metres, radians)."""
 
     at: tuple[float, float]
     aim: float
@@ -39,10 +39,10 @@ class Sector:
     reach: float
     colour: Colour
     link: str | None = None
-    """The link whose frame it is in, if not the root."""
+    """The sector is in this link's frame, or with none in the root's."""
 
     def outline(self) -> list[tuple[float, float]]:
-        """The apex, then points along the arc."""
+        """Return the apex, then points along the arc."""
         steps = max(1, math.ceil(self.width / math.radians(7)))
         angles = [self.aim + self.width * (step / steps - 0.5) for step in range(steps + 1)]
         x, y = self.at

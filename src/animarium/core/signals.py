@@ -1,4 +1,4 @@
-"""What travels between stages. Each is immutable and as precise as its ROS message, no more."""
+"""Signals travel between stages. Each is immutable, and exactly as precise as its ROS message."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ def _floats(values: Iterable[float]) -> tuple[float, ...]:
 
 @dataclass(frozen=True, init=False)
 class Signals:
-    """Named numbers: a percept, actions or inner state. `animarium/Signals` on ROS."""
+    """These named numbers hold a percept, actions or inner state. On ROS: `animarium/Signals`."""
 
     names: tuple[str, ...]
     values: tuple[float, ...]
@@ -48,7 +48,7 @@ class Signals:
 
 @dataclass(frozen=True, init=False)
 class Velocity:
-    """Forward speed in m/s and leftward turn in rad/s. `TwistStamped` on ROS."""
+    """A velocity is a forward speed in m/s and a left turn in rad/s. On ROS: `TwistStamped`."""
 
     forward: float
     turn: float
@@ -65,7 +65,7 @@ class Velocity:
 
 @dataclass(frozen=True, init=False)
 class JointState:
-    """Joints in SI units. Each quantity is empty or has one value per name."""
+    """This holds joints in SI units. Each quantity is empty or has one value per name."""
 
     names: tuple[str, ...]
     position: tuple[float, ...]
@@ -96,7 +96,7 @@ class JointState:
 
 @dataclass(frozen=True, init=False, eq=False)
 class Scan:
-    """Evenly spaced ranges from the body's centre, as REP 117 has them. `LaserScan` on ROS."""
+    """A scan holds evenly spaced ranges, as REP 117 has them. On ROS: `LaserScan`."""
 
     angle_min: float
     angle_increment: float
@@ -120,7 +120,7 @@ class Scan:
 
     @property
     def directions(self) -> NDArray[np.float64]:
-        """One unit vector per ray, in the body's frame."""
+        """Each ray has one unit vector, in the sensor's frame."""
         return _directions(self.angle_min, self.angle_increment, len(self.ranges))
 
     def columns(self) -> dict[str, float]:
@@ -137,7 +137,7 @@ def _directions(first: float, increment: float, rays: int) -> NDArray[np.float64
 
 @dataclass(frozen=True, init=False, eq=False)
 class Image:
-    """Rows of greys, or of red, green and blue, up to 255. `Image` in mono8 or rgb8 on ROS."""
+    """An image is rows of greys, or of red, green and blue, up to 255. On ROS: `Image`."""
 
     pixels: NDArray[np.uint8]
 
@@ -153,7 +153,7 @@ class Image:
 
 @dataclass(frozen=True, init=False)
 class Attitude:
-    """A link's orientation (x, y, z, w), and its spin in its own frame. `Imu` on ROS."""
+    """This is a link's orientation (x, y, z, w), and its spin in its own frame. On ROS: `Imu`."""
 
     orientation: tuple[float, ...]
     angular_velocity: tuple[float, ...]
@@ -170,7 +170,7 @@ class Attitude:
 
     @property
     def rotation(self) -> NDArray[np.float64]:
-        """From the link's frame to a level one."""
+        """This matrix turns the link's frame into a level one."""
         x, y, z, w = self.orientation
         return np.asarray(quat2mat((w, x, y, z)))
 

@@ -1,4 +1,4 @@
-"""The protocol of perception, controller and servo. A stage knows neither ROS nor the world."""
+"""A stage is a perception, controller or servo. It knows neither ROS nor the world."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,27 +23,27 @@ EVENT = "event/"
 
 
 class PartSettings(Settings):
-    """The settings of one stage or sensor. Fields marked `frozen` cannot change during a run."""
+    """These are the settings of a stage, sensor or rule. `frozen` ones cannot change in a run."""
 
     type: str = Field(frozen=True)
     rate: int = Field(default=DEFAULT_RATE, ge=1, le=10_000, frozen=True)
-    """Firings per simulated second. A part that gives none follows its controller."""
+    """The part fires this often per simulated second. By default it follows its controller."""
 
 
 OwnSettings = TypeVar("OwnSettings", bound=PartSettings)
 Topics = Mapping[str, type[Signal]]
-"""Topic names, relative to the agent's namespace, and what each carries."""
+"""This maps topic names, relative to the agent's namespace, to what each carries."""
 
 
 @dataclass(frozen=True)
 class Anatomy:
-    """All that a stage may know about its agent."""
+    """An anatomy is all that a stage may know about its agent."""
 
     name: str
     robot: "Robot"
     sensors: Mapping[str, PartSettings]
     senses: Topics
-    """What the sensors publish."""
+    """These are the topics that the sensors publish."""
 
 
 @dataclass(frozen=True)
@@ -53,32 +53,32 @@ class Ports:
 
 
 class Stage(Generic[OwnSettings]):
-    """Typed inputs in, typed outputs out, at `settings.rate`."""
+    """A stage turns typed inputs into typed outputs, `settings.rate` times a second."""
 
     Settings: ClassVar[type[PartSettings]] = PartSettings
     inputs: ClassVar[Topics] = {}
     outputs: ClassVar[Topics] = {}
     views: ClassVar[tuple[str, ...]] = ()
-    """The kinds of inner state that `view` can show."""
+    """These name the kinds of inner state that `view` can show."""
     equipment: ClassVar[Mapping[str, Any]] = {}
-    """A controller's default `sensors`, `perception` and `servo`, as a scenario writes them."""
+    """A controller gives its default `sensors`, `perception` and `servo` here, as in a scenario."""
 
     def __init__(
         self, settings: OwnSettings, anatomy: Anatomy, random: np.random.Generator
     ) -> None:
         self.settings = settings
-        """Replaced between steps when a parameter is set, so read it in `step`."""
+        """The settings are replaced when a parameter is set, so read them in `step`."""
         self.anatomy = anatomy
         self.random = random
 
     @classmethod
     def equip(cls, settings: OwnSettings) -> Mapping[str, Any]:
-        """`equipment`, for a controller whose settings decide it."""
+        """Return `equipment`. Override this if a controller's settings decide it."""
         return cls.equipment
 
     @classmethod
     def ports(cls, settings: OwnSettings, anatomy: Anatomy) -> Ports:
-        """The topics to wire. Raises ValueError for an agent that this stage cannot serve."""
+        """Return the topics to wire, or raise ValueError if this stage cannot serve the agent."""
         return Ports(cls.inputs, cls.outputs)
 
     def step(self, time: float, inputs: Mapping[str, Any]) -> Mapping[str, Signal]:
@@ -90,15 +90,15 @@ class Stage(Generic[OwnSettings]):
         raise NotImplementedError
 
     def view(self, name: str) -> Signals:
-        """Inner state, asked for only while somebody watches. It must change nothing."""
+        """Return one kind of inner state. It is asked for only while watched, so change nothing."""
         raise NotImplementedError
 
     def fields(self) -> Sequence[shapes.Sector | shapes.Line]:
-        """What to draw around the body, such as a target. Shown only for a stage with views."""
+        """Return what to draw around the body, such as a target. It needs a stage with views."""
         return []
 
     def save(self) -> State:
-        """Whatever `step` changes, as plain data and arrays. `random` is saved for you."""
+        """Return whatever `step` changes, as plain data and arrays. `random` is saved for you."""
         return {}
 
     def restore(self, state: State) -> None:

@@ -1,4 +1,4 @@
-"""Saved state: a tree of plain values and arrays, stored as NPZ without pickle."""
+"""A saved state is a tree of plain values and arrays, stored as NPZ without pickle."""
 
 import csv
 import io
@@ -43,7 +43,7 @@ def pack(state: State) -> bytes:
 
 
 def _check_keys(tree: Any) -> None:
-    """JSON would quietly turn a number into text."""
+    """Refuse keys that are not text, since JSON would quietly turn a number into text."""
     if isinstance(tree, dict):
         for key in (key for key in tree if not isinstance(key, str)):
             raise TypeError(f"the key {key!r} cannot be saved; keys must be text")
@@ -54,7 +54,7 @@ def _check_keys(tree: Any) -> None:
 
 
 def unpack(content: bytes, source: str) -> State:
-    """The inverse of `pack`, except that tuples come back as lists."""
+    """Undo `pack`, except that tuples come back as lists."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limits.STATE_BYTES:

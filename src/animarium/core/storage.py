@@ -1,4 +1,4 @@
-"""Writing results so that a crash or a full disk never leaves half a file."""
+"""This module writes results so that a crash or a full disk never leaves half a file."""
 
 import csv
 import fcntl
@@ -57,14 +57,14 @@ def as_plain_data(document: Any, source: str) -> dict[str, Any]:
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    """CSV in which a spreadsheet will not take text for a formula."""
+    """Return CSV in which a spreadsheet will not take text for a formula."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
     return text.getvalue()
 
 
 def table_text(rows: Sequence[Mapping[str, Any]]) -> str:
-    """CSV with a column for every key that any row has."""
+    """Return CSV with a column for every key that any row has."""
     header = list(dict.fromkeys(key for row in rows for key in row))
     return csv_text([header, *([row.get(key, "") for key in header] for row in rows)])
 

@@ -1,4 +1,4 @@
-"""Replicates and sweeps: many evolutions in one folder, and one table of their results."""
+"""A batch of replicates and sweeps is many evolutions in one folder, with one table of results."""
 
 import itertools
 import json
@@ -23,7 +23,7 @@ _OWN_FLAGS = ("seed", "evolution.generations")
 
 
 def value_text(value: Any) -> str:
-    """A value as `--set` would spell it."""
+    """Return a value as `--set` would spell it."""
     return str(value) if isinstance(value, str | Path) else json.dumps(value, default=str)
 
 
@@ -57,13 +57,13 @@ def plan_one(
 @dataclass(frozen=True)
 class Member:
     condition: Mapping[str, Any]
-    """Its value of each swept setting."""
+    """This is the member's value of each swept setting."""
     replicate: int
     evolution: Evolution
 
 
 class Batch:
-    """Replicate N of every condition has the scenario's seed plus N."""
+    """A batch runs each condition several times. Replicate N has the scenario's seed plus N."""
 
     def __init__(
         self,
@@ -140,6 +140,6 @@ class Batch:
 
 
 def _folder_name(number: int, condition: Mapping[str, Any]) -> str:
-    """Empty when nothing is swept."""
+    """Return the name of a condition's folder, which is empty when nothing is swept."""
     parts = [f"{path.rpartition('.')[2]}={value_text(value)}" for path, value in condition.items()]
     return re.sub(r"[^\w.=-]+", "_", f"{number}_{'_'.join(parts)}")[:80] if parts else ""

@@ -1,4 +1,4 @@
-"""Evolving cells: fields with their own mutation rates run apart, and are mixed between epochs."""
+"""Fields of cells evolve apart, with their own mutation rates, and are mixed between epochs."""
 
 import time
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 LEG_STEPS = 25_000
-"""Between checkpoints within an epoch. It does not change the result."""
+"""A checkpoint is written after this many steps of an epoch. It does not change the result."""
 ROWS_PER_EPOCH = 10
 
 Row = dict[str, Any]
@@ -81,7 +81,7 @@ def read_fields(folder: Path) -> tuple[Scenario, list[CellField], State]:
 
 
 class FieldEvolution:
-    """Building one checks everything, and writes nothing."""
+    """This is an evolution of fields. Building one checks everything, and writes nothing."""
 
     def __init__(self, scenario: Scenario, folder: Path, resume: bool) -> None:
         self.scenario, self.folder, self._settings = scenario, folder, settings_of(scenario)

@@ -1,4 +1,4 @@
-"""Where work runs: in this process, in a pool, or on a Dask cluster, behind one interface."""
+"""Work runs in this process, in a pool or on a Dask cluster, behind one interface."""
 
 import logging
 import multiprocessing
@@ -22,7 +22,7 @@ CONNECT_SECONDS = 5
 class Workers:
     executor: Executor
     count: Callable[[], int]
-    """How many pieces can run at once. A cluster's changes as its jobs start and end."""
+    """This says how many pieces can run at once. A cluster's count changes as its jobs do."""
 
 
 class InlineExecutor(Executor):
@@ -33,7 +33,7 @@ class InlineExecutor(Executor):
 
 
 def result_of(future: Future[Any]) -> Any:
-    """A future's result, with the loss of workers or scheduler put in plain words."""
+    """Return a future's result, or put the loss of workers or scheduler in plain words."""
     try:
         return future.result()
     except AnimariumError:

@@ -1,4 +1,4 @@
-"""Keeping workers busy with any number of evolutions. How work is cut never changes a result."""
+"""The scheduler keeps workers busy with any number of evolutions. It never changes a result."""
 
 import math
 from collections import deque
@@ -24,7 +24,7 @@ class Request(NamedTuple):
 
 
 Process = Generator[Request, Scores, None]
-"""Yields what it wants scored, and is sent the scores."""
+"""A process yields what it wants scored, and is sent the scores."""
 
 
 @dataclass(eq=False)

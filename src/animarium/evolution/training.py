@@ -1,4 +1,4 @@
-"""Training a controller's policy by Q-learning, one episode after another."""
+"""This module trains a controller's policy by Q-learning, one episode after another."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +13,7 @@ from animarium.scenario.schema import Scenario
 
 LEARNING_RATES = (0.3, 0.03)
 EXPLORATIONS = (0.5, 0.1)
-"""In the first episode and in the last. Between them they fall geometrically."""
+"""Exploration falls geometrically from the first of these rates to the last."""
 
 
 def train(

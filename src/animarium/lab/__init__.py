@@ -1,1 +1,1 @@
-"""The lab in a browser. It reaches a world only through ROS."""
+"""The lab shows a world in a browser. It reaches the world only through ROS."""

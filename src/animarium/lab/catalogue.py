@@ -1,4 +1,4 @@
-"""The creatures that can be placed, and the experiments that are ready to run: config/lab.yaml."""
+"""config/lab.yaml lists the creatures that can be placed, and the ready-made experiments."""
 
 from functools import cache
 from typing import Any
@@ -14,7 +14,7 @@ class Preset(Settings):
     set: dict[str, Any] = {}
     speed: float = 1
     seconds: float
-    """Simulated, after which the lab pauses."""
+    """The lab pauses after this many simulated seconds."""
     select: str
     carry_to: tuple[float, float, float] | None = None
     """The selected creature comes along from the world before, with all that it has learnt."""

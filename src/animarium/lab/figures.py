@@ -1,4 +1,4 @@
-"""From a layout and a frame to the pieces that show them."""
+"""This module turns a scene into the pieces that the browser draws."""
 
 import math
 from collections.abc import Iterator

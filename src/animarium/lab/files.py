@@ -1,4 +1,4 @@
-"""Downloads and uploads. A document is only ever handed to the world, which names no file by it."""
+"""This panel downloads and uploads documents, which can make the world open no file."""
 
 import base64
 import io
@@ -64,7 +64,7 @@ class Files:
         self._queue.tell("Loaded", file.name)
 
     def _beside_the_others(self, creature: dict[str, Any]) -> dict[str, Any]:
-        """One whose name is taken comes as a twin, somewhere else."""
+        """Return a saved agent's text. If its name is taken, it comes as a twin, somewhere else."""
         taken, name = self._world.reader.scene.layout.agents, str(creature.get("name"))
         if name not in taken:
             return creature

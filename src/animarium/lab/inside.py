@@ -1,4 +1,4 @@
-"""The panel that looks inside the selected creature. It shows whatever that declares."""
+"""This panel looks inside the selected creature, and shows whatever that declares."""
 
 import base64
 import math
@@ -21,7 +21,7 @@ from animarium.ros.recording.replay import Replay
 NOBODY = "nobody"
 LISTED = 200
 HANDS_OFF = 1.0
-"""Seconds for which a control that a person has moved is not refreshed."""
+"""A control that a person has moved is not refreshed for this many seconds."""
 GROUPS = {"levels": "Internal state", "controller": "Parameters", "sensors": "Body"}
 RETINA_ROWS = 16
 
@@ -54,7 +54,7 @@ class Inside:
         queue.polls.append(self._refresh)
 
     def select(self, name: str | None) -> None:
-        """It may be a moment before the layout has a creature that has just been made."""
+        """Select a creature. One that has just been made may take a moment to be in the layout."""
         self._view.selected, self._view.thoughts = None if name == NOBODY else name, []
         self._awaited_until, self._built_for = time.monotonic() + 2, None
         self._text.content = (

@@ -1,4 +1,4 @@
-"""The page's HTML. All text is escaped. viser's markdown can run code, and is not used."""
+"""This module writes HTML with all text escaped. viser's markdown can run code, so it is unused."""
 
 import math
 from collections import Counter
@@ -40,7 +40,7 @@ def _bar(name: str, value: float, top: float) -> str:
 
 
 def view(values: Mapping[str, float]) -> str:
-    """A curve for a map, whose names are numbers, and otherwise a bar for whatever is not zero."""
+    """Draw a curve if the names are numbers, and otherwise a bar for whatever is not zero."""
     finite = {name: value for name, value in values.items() if math.isfinite(value)}
     if finite and all(map(str.isdecimal, finite)):
         return f'<div style="{_BOX}">{_curve(list(finite.values()))}</div>'
@@ -51,7 +51,7 @@ def view(values: Mapping[str, float]) -> str:
 
 
 def events(happened: Sequence[tuple[str, str, str]], agent: str | None) -> str:
-    """Newest first. Repeats are counted, or reflexes would crowd out all else."""
+    """List events, newest first. Repeats are counted, or reflexes would crowd out all else."""
     counts = Counter(
         " ".join(e) for e in reversed(happened) if agent is None or e[0] in (agent, "world")
     )

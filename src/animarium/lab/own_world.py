@@ -1,4 +1,4 @@
-"""The world that a lab starts. It is another process, so no browser can hold it up."""
+"""The world that a lab starts is another process, so that no browser can hold it up."""
 
 import os
 import subprocess
@@ -19,7 +19,7 @@ class OwnWorld:
         self._process = self._start([f"--out={out}"] if out else [])
 
     def _start(self, out: list[str]) -> subprocess.Popen[bytes]:
-        """In a session of its own, so that a Ctrl-C reaches it once, through `close`."""
+        """Start it in a session of its own, so that a Ctrl-C reaches it once, through `close`."""
         return subprocess.Popen(
             [*self._command, *out], stdin=subprocess.DEVNULL, start_new_session=True
         )

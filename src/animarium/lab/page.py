@@ -1,4 +1,4 @@
-"""The page: a view, and the panels that go with a live world or with a recording."""
+"""The page holds a view, and the panels that go with a live world or with a recording."""
 
 import contextlib
 import io
@@ -30,11 +30,11 @@ SHOWS = {"trails": "Trails", "fields": "Fields of sense", "needs": "Trails show 
 
 class Server(viser.ViserServer):
     def request_share_url(self, verbose: bool = True) -> None:
-        """Even with its button hidden, a page could ask for a tunnel to an outside service."""
+        """Do nothing. Even with its button hidden, a page could ask for a tunnel to the outside."""
 
 
 def open_server(host: str, port: int) -> Server:
-    """On the next port that is free."""
+    """Start a server on this port, or on the next one that is free."""
     try:  # viser would wait for ever on an address that it cannot have
         socket.create_server(
             (host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -115,7 +115,7 @@ class Page:
         self._events.content = markup.events(tuple(reader.events), self._view.selected)
 
     def _draw(self) -> None:
-        """A fault here must not end the world, so each is reported once."""
+        """Draw the scene. A fault here must not end the world, so each is reported once."""
         try:
             self._view.draw()
         except Exception as error:
@@ -124,7 +124,7 @@ class Page:
                 self._queue.tell("This cannot be drawn", repr(error), trouble=True)
 
     def serve(self) -> None:
-        """Until interrupted."""
+        """Serve the page until interrupted."""
         self._queue.start()
         try:
             while True:

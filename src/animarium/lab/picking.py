@@ -1,4 +1,4 @@
-"""What a click in the view points at."""
+"""This module finds what a click in the view points at."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from animarium.viz.scene import Scene
 from animarium.world.visuals import Box
 
 SLACK = 0.012
-"""Radians by which a click may miss."""
+"""A click may miss by this many radians."""
 
 
 class Ray(NamedTuple):
@@ -23,7 +23,7 @@ class Ray(NamedTuple):
         return [round(self.origin[axis] + reach * self.direction[axis], 3) for axis in (0, 1)]
 
     def misses(self, spheres: ArrayLike) -> np.typing.NDArray[np.float64]:
-        """By how many radians it passes outside each row of x, y, z and radius."""
+        """Return by how many radians the ray passes outside each row of x, y, z and radius."""
         rows = np.reshape(spheres, (-1, 4))
         offsets = rows[:, :3] - self.origin
         way = np.divide(self.direction, np.linalg.norm(self.direction))

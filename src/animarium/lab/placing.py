@@ -1,4 +1,4 @@
-"""Placing, moving and removing things, by a click or at random."""
+"""This panel places, moves and removes things, by a click or at random."""
 
 import math
 import random
@@ -18,7 +18,7 @@ from animarium.ros.client import RemoteWorld
 LOOK, PLACE, MOVE, REMOVE = TOOLS = ("looks inside", "places", "moves the selected", "removes")
 OBSTACLE, OBJECT = "obstacle", "loose object"
 OBSTACLE_SIDE = 0.3
-"""Metres, at a magnitude of 1."""
+"""An obstacle of magnitude 1 is this many metres across."""
 CREATURE = "creature: "
 
 
@@ -66,7 +66,7 @@ class Placing:
             self._world.ask("change", {"agent": selected, "path": "pose", "value": pose})
 
     def _spawn(self, places: list[Any]) -> None:
-        """A place of None is a random one."""
+        """Add the chosen thing at a place, or with None at a random one."""
         what, magnitude = self._what.value, self._magnitude.value
         if not (layout := self._world.reader.scene.layout).takes_placed_items:
             raise InputError("nothing can be placed in this world")

@@ -1,4 +1,4 @@
-"""Where the page's requests are carried out: one at a time, in order, and away from the drawing."""
+"""This queue carries out the page's requests one at a time, in order, away from the drawing."""
 
 import time
 import traceback
@@ -19,7 +19,7 @@ class RequestQueue:
     def __init__(self, server: viser.ViserServer) -> None:
         self._server, self._jobs = server, SimpleQueue[Callable[[], None]]()
         self.polls: list[Callable[[], None]] = []
-        """Called a few times a second, between requests."""
+        """These are called a few times a second, between requests."""
         self._thread, self._open = Thread(target=self._work, daemon=True), True
 
     def start(self) -> None:

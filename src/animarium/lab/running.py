@@ -1,4 +1,4 @@
-"""The controls of time, and the choice of scenario or experiment."""
+"""These panels control time, and choose the scenario or experiment."""
 
 import json
 from collections.abc import Callable
@@ -18,13 +18,13 @@ SPEEDS = {"¼": 0.25, "½": 0.5, "1": 1, "2": 2, "3": 3, "4": 4, "8": 8, "as fas
 CHOOSE = "choose one"
 STEP_SECONDS = 0.1
 BRAKING_SECONDS, FULL_SPEED = 0.7, 40
-"""Wall time allowed for a pause to arrive, and the speed assumed where none is set."""
+"""A pause may take this many wall seconds to arrive. This speed is assumed where none is set."""
 CALM_SECONDS = 12.0
-"""Alone, before a creature is carried on, so that it takes no passing memory with it."""
+"""A creature spends this long alone before it is carried on, so that passing memories fade."""
 
 
 def load_preset(world: RemoteWorld, preset: Preset) -> str | None:
-    """Leaves the world paused at its start. Returns the creature that was carried into it."""
+    """Load an experiment, paused at its start, and return the creature carried into it."""
     if preset.carry_to and preset.select not in world.reader.scene.frame.agents:
         raise InputError(
             f"there is no {preset.select} to carry over; first run the experiment before"
@@ -45,7 +45,7 @@ def load_preset(world: RemoteWorld, preset: Preset) -> str | None:
 class Experiment(NamedTuple):
     episode: int
     seconds: float
-    """After which it is paused."""
+    """The world is paused once it reaches this time."""
     carried: str | None
 
 
@@ -70,7 +70,7 @@ class Clock:
             self._world.pause(what == "Pause")
 
     def time(self, seconds: float, carried: str | None) -> None:
-        """Of the experiment that has just been loaded."""
+        """Set the time at which the experiment that has just been loaded is to pause."""
         self._world.await_frame()
         self._experiment = Experiment(self._world.reader.scene.frame.episode, seconds, carried)
         self._pausing = True
@@ -98,7 +98,7 @@ class Clock:
                 self._stop_at(own.seconds)
 
     def _stop_at(self, seconds: float) -> None:
-        """The rest is stepped, so that an experiment ends at the same moment every time."""
+        """Pause, and step the rest, so that an experiment ends at the same moment every time."""
         self._world.pause(True)
         self._world.await_frame()
         if (left := seconds - self._world.reader.scene.frame.time) > 0:

@@ -1,4 +1,4 @@
-"""The time slider of a recording."""
+"""This slider moves through the time of a recording."""
 
 import time
 from typing import Any

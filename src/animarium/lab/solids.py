@@ -22,7 +22,7 @@ FIELD_OPACITY = 0.3
 
 
 class Piece(NamedTuple):
-    """One copy, or with arrays for all but its shape, many."""
+    """A piece is one copy of a mesh, or many if all but its shape are arrays."""
 
     shape: str
     place: ArrayLike
@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 
 def as_light(colours: Any) -> Any:
-    """viser takes arrays of colours as linear, where ours are sRGB."""
+    """Return colours in linear light, as viser takes arrays of them. Ours are sRGB."""
     return np.rint(255 * np.clip(colours, 0, 1) ** 2.2).astype(np.uint8)
 
 
@@ -97,7 +97,7 @@ def _rows(piece: Piece) -> Any:
 
 @lru_cache(maxsize=32)
 def looks_of(robot: Robot) -> list[tuple[str, Solid, Colour]]:
-    """By link. One that is drawn by a mesh is shown by its collision shapes: no file is read."""
+    """Return each link's pieces. No file is read, so a mesh is shown by its collision shapes."""
     document = ElementTree.fromstring(robot.urdf.lstrip())
     named = {m.get("name"): m.find("color") for m in document.iter("material") if len(m)}
 

@@ -1,4 +1,4 @@
-"""The 3D view: the arena, its creatures with their trails and names, and the camera."""
+"""The 3D view shows the arena, and its creatures with their trails and names."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -14,13 +14,13 @@ from animarium.ros.viewers.scene_reader import SceneReader
 from animarium.viz.scene import BOND_COLOUR, AgentState, Layout, Scene
 
 TRAIL_POINTS = 3000
-"""Shared among the agents."""
+"""The agents' trails share this many points."""
 TRAIL_STEP = 0.03
 NAMED = 12
 """With more agents than this, only the selected one shows its name."""
 VIEWPOINT = np.array([0, -0.95, 1.0])
 FIELD_OF_VIEW = 0.6
-"""Radians, from top to bottom."""
+"""The camera sees this many radians, from top to bottom."""
 MARK_COLOUR = (1.0, 0.55, 0.0)
 
 
@@ -30,7 +30,7 @@ class View:
         self._batches = Batches(server.scene)
         self.selected: str | None = None
         self.thoughts: list[Any] = []
-        """Lines that the selected creature draws, in its body's frame."""
+        """The selected creature draws these lines, in its body's frame."""
         self.shows = {"trails": True, "fields": True, "needs": False}
         self._trails = defaultdict[str, deque[tuple[float, ...]]](deque)
         self._labels: dict[str, viser.LabelHandle] = {}
@@ -104,7 +104,7 @@ class View:
                 yield Piece("cylinder", (x, y, 0), (size, size, figures.LIFT), MARK_COLOUR)
 
     def _show_lines(self, name: str, segments: Any) -> None:
-        """Rows of two ends, each a place and then a colour."""
+        """Draw lines, given as rows of two ends, each a place and then a colour."""
         handle = self._lines[name]
         handle.visible = bool(len(segments))
         if len(segments):

@@ -1,4 +1,4 @@
-"""A world from outside: its topics, services and parameters, for any thread to use."""
+"""This module reaches a world from outside, by its topics, services and parameters."""
 
 import json
 import os
@@ -20,7 +20,7 @@ from animarium.srv import Document, Step
 SERVICES = {"pause": SetBool, "reset": Trigger, "step": Step, "set_parameters": SetParameters}
 SERVICES |= dict.fromkeys(("spawn", "remove", "save", "load", "inspect", "change"), Document)
 PATIENCE = 180.0
-"""Seconds for an answer. A first load may have code to compile."""
+"""An answer may take this many seconds, since a first load may have code to compile."""
 MATCHING = 3.0
 
 
@@ -55,7 +55,7 @@ class RemoteWorld:
 
     @property
     def present(self) -> bool:
-        """Whether a world answers. Raises what has ended the client's own thread."""
+        """This says whether a world answers. It raises what has ended the client's own thread."""
         if self._spinning.done():
             self._spinning.result()
         return bool(self._clients["inspect"].service_is_ready())
@@ -76,7 +76,7 @@ class RemoteWorld:
         return response
 
     def await_frame(self) -> None:
-        """Until one has come that was sent after this call began."""
+        """Wait until a frame has come that was sent after this call began."""
         deadline = time.monotonic() + MATCHING
         for _ in range(2):
             seen = self.reader.frame
@@ -99,7 +99,7 @@ class RemoteWorld:
         self._call("reset")
 
     def set_speed(self, speed: float) -> None:
-        """0 is as fast as possible."""
+        """Set the speed of the world, where 0 is as fast as possible."""
         self._call(
             "set_parameters", parameters=[Parameter("speed", value=float(speed)).to_parameter_msg()]
         )

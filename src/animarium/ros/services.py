@@ -61,7 +61,7 @@ class Services:
     def close(self) -> None:
         self._closing = True
         self._client.close()
-        self._executor.wake()
+        self._executor.create_task(lambda: None)  # `wake` alone would not end `spin_once`
         self._thread.join()
         self._executor.shutdown()
         self._own_node.destroy_node()

@@ -1,4 +1,4 @@
-"""Putting a session on ROS: the `/world` node, its hosts and its transport."""
+"""This module puts a session on ROS: the `/world` node, its hosts and its transport."""
 
 import secrets
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ from animarium.runtime.session import Session
 def world_node(
     session: Session, interrupts: Interrupts, separate: bool, launch_key: str | None, record: bool
 ) -> Iterator[tuple[Transport, Callable[[Path], None]]]:
-    """With `separate` the stages get processes, which a launch file with this key has started.
+    """Start the node. With `separate` the stages get processes, or those of the launch `key`.
 
     What comes with the transport is to be told the run's folder, once there is one.
     """

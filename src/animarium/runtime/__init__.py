@@ -1,1 +1,1 @@
-"""Wires a scenario into a loop, and writes run folders."""
+"""This package wires a scenario into a loop, steps it, and writes run folders."""

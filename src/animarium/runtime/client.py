@@ -27,10 +27,10 @@ Answer = tuple[str, str]
 
 
 class WorldClient:
-    """Requests may come from anybody, so they can name no file and no new class."""
+    """A client passes on requests from anybody, so they can name no file and no new class."""
 
     def __init__(self, session: Session, wake: Callable[[], None] = lambda: None) -> None:
-        """`wake` cuts short the wait of an idle session."""
+        """Attach to a session. `wake` cuts short its wait while it is idle."""
         self._session, self._simulation, self._wake = session, session.simulation, wake
         self._closed = Future[Reply]()
 

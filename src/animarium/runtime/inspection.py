@@ -1,4 +1,4 @@
-"""Looking inside one creature while a simulation runs, and changing it."""
+"""This module looks inside one creature while a simulation runs, and changes it."""
 
 import base64
 from typing import Any
@@ -22,7 +22,7 @@ LEVELS = "levels."
 class Inspection(Settings):
     agent: Name | None = None
     at: tuple[Coordinate, Coordinate, Coordinate] | None = None
-    """For cells."""
+    """In a field of cells, the one nearest to this point is inspected."""
 
 
 class Alteration(Settings):
@@ -38,7 +38,7 @@ def _body(loop: Loop, name: str | None) -> Body:
 
 
 def _controls(body: Body) -> dict[str, Control]:
-    """By the path that changes each. A sensor offers only the settings that it describes."""
+    """Return a body's controls by path. A sensor offers only the settings that it describes."""
     controls = {
         LEVELS + name: level
         for rule in body.rules.values()
@@ -131,7 +131,7 @@ def _set_level(body: Body, name: str, value: Any) -> None:
 
 
 def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
-    """Another controller brings its own sensors and stages."""
+    """Return the agent with one value changed. Another controller brings its own equipment."""
     document = body.agent.document() | {"pose": body.pose[:3].tolist()}
     for part in ("sensors", "perception", "servo") if path == "controller" else ():
         del document[part]

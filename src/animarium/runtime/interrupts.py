@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM as a request to stop between steps."""
+"""Ctrl-C and SIGTERM are taken as a request to stop between steps."""
 
 import signal
 import threading
@@ -7,11 +7,11 @@ from types import FrameType
 from typing import Any, Self
 
 PATIENCE = 5
-"""Seconds for the step in progress. After that, or a second request, it is abandoned."""
+"""The step in progress gets this many seconds. Then, or at a second request, it is abandoned."""
 
 
 class Interrupts:
-    """Catches the signals while it is entered. Only the main thread can."""
+    """This context catches the signals while it is entered. Only the main thread can."""
 
     def __init__(self, *others: signal.Signals) -> None:
         self._signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, *others)
@@ -33,7 +33,7 @@ class Interrupts:
             signal.signal(number, handler)
 
     def finish(self) -> None:
-        """Files are about to be completed, which no signal may cut short."""
+        """Ignore further signals, since files are about to be completed."""
         self._finishing = True
         if self.requested:
             signal.alarm(0)

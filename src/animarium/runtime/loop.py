@@ -32,7 +32,7 @@ class Loop:
 
     def __init__(self, scenario: Scenario, saved: State | None = None, source: str = "") -> None:
         self.origin = Origin(known_types=scenario.own_types)
-        """What documents may refer to for as long as this runs."""
+        """This says what documents may refer to for as long as the loop runs."""
         self._named_actions: set[str] = set()
         self.episode = 0
         self.tuning = Tuning()
@@ -49,7 +49,7 @@ class Loop:
 
     @property
     def on_row(self) -> bool:
-        """Whether this tick has a row in trajectory.csv."""
+        """This says whether the present tick has a row in trajectory.csv."""
         return self.world.tick % (self.world.settings.rate // ROWS_PER_SECOND) == 0
 
     def sense(self) -> tuple[Samples, int]:

@@ -1,4 +1,4 @@
-"""Keeping a run folder current: its tables, summary.json and state.npz."""
+"""This module keeps a run folder current: its tables, summary.json and state.npz."""
 
 import io
 import math
@@ -23,9 +23,9 @@ SCENES = 60
 ZIPPED = (".csv", ".json", ".npz", ".urdf", ".yaml", ".bvh")
 FLUSH_SECONDS = 1.0
 SAVE_SECONDS = 30.0
-"""Both are wall time."""
+"""The tables are flushed, and the state is saved, at these intervals of wall time."""
 SAVE_SHARE = 0.05
-"""Of wall time, at most. Saving thousands of agents takes seconds."""
+"""Saving may take this share of wall time, since thousands of agents take seconds."""
 
 
 class RunFolder(Observer):
@@ -33,7 +33,7 @@ class RunFolder(Observer):
         self._folder = folder
         self._session = session
         self._began = saved["began"] if saved else session.simulation.scenario.document()
-        """What scenario.yaml holds. A load can give the simulation another scenario."""
+        """This is what scenario.yaml holds. A load can give the simulation another scenario."""
         try:
             session.wall_seconds = float(saved["wall_seconds"]) if saved else 0.0
             self._tables = Tables(folder, saved and saved["tables"])
@@ -67,7 +67,7 @@ class RunFolder(Observer):
             write_atomically(self._folder / f"scenes/{world.tick:012d}.npz", pack(cells._asdict()))
 
     def save_state(self) -> None:
-        """Only between steps."""
+        """Write state.npz. Call this only between steps."""
         session = self._session
         state = session.simulation.save_state()
         state |= {
@@ -84,7 +84,7 @@ class RunFolder(Observer):
         write_atomically(self._folder / "state.npz", content)
 
     def zipped(self) -> bytes:
-        """Its tables, and what `plot` needs besides."""
+        """Return a zip of the tables, and of what `plot` needs besides."""
         self.save_state()
         self.write_summary("running")
         paths = [p for p in self._folder.rglob("*") if p.is_file() and p.suffix in ZIPPED]

@@ -1,4 +1,4 @@
-"""A simulation, an environment or one agent as a JSON text that names no file."""
+"""A simulation, an environment or one agent is saved as a JSON text that names no file."""
 
 import base64
 from typing import Any, Literal
@@ -19,7 +19,7 @@ ENVIRONMENT = ("items", "obstacles", "heightfields", "objects")
 KEPT = ("physics", "rate", "rules")
 """Loading an environment leaves these settings of the world as they are."""
 CONTACT_SLACK = 0.005
-"""Metres by which a body may already press into a wall."""
+"""A loaded body may already press this many metres into a wall."""
 
 
 class SavedDocument(Settings):
@@ -27,19 +27,19 @@ class SavedDocument(Settings):
     saved: Literal["simulation", "environment", "agent"]
     name: Name | None = None
     pose: Pose | None = None
-    """An agent's. Edit these two to load it as another, or elsewhere."""
+    """Edit an agent's name and pose to load it as another, or elsewhere."""
     npz: str
-    """As state.npz, in base 64."""
+    """This is the content of a state.npz, in base 64."""
 
 
 class NewScenario(Settings):
     scenario: str | dict[str, Any]
-    """A shipped name, or the document itself."""
+    """This is a shipped scenario's name, or the document itself."""
     set: dict[str, Any] = {}
 
 
 def agent_state(loop: Loop, state: State, name: str) -> State:
-    """One agent's part of a saved simulation, without its random streams."""
+    """Return one agent's part of a saved simulation, without its random streams."""
     body = state["world"]["bodies"][list(loop.world.bodies).index(name)]
     stages = state["stages"][name]
     return {
@@ -52,7 +52,7 @@ def agent_state(loop: Loop, state: State, name: str) -> State:
 
 
 def save_document(loop: Loop, request: Any) -> str:
-    """`request` is `simulation` (or None), `environment` or `{agent: NAME}`."""
+    """Return the text for `simulation` (or None), `environment` or `{agent: NAME}`."""
     state, bodies = loop.save_state(), loop.world.bodies
     if not loop.world.divisible and request not in (None, "simulation"):
         raise InputError("this world is saved only whole, as `simulation`")
@@ -102,7 +102,7 @@ def load_document(loop: Loop, text: str) -> str:
 
 
 def _load_agent(loop: Loop, document: SavedDocument, state: State) -> None:
-    """It joins the world with its memories and needs, and with the random streams of its name."""
+    """Add a saved agent, with its memories and needs and the random streams of its name."""
     with explaining_damage(SOURCE):
         place = {"name": document.name or state["agent"]["name"], "pose": document.pose or "random"}
         agent = parse(AgentSettings, state["agent"] | place | {"count": None}, "", loop.origin)
@@ -113,7 +113,7 @@ def _load_agent(loop: Loop, document: SavedDocument, state: State) -> None:
 
 
 def _with_environment(loop: Loop, environment: State) -> State:
-    """The present simulation, with another arena and other items around the same agents."""
+    """Return the present state, with another arena and other items around the same agents."""
     state, present = loop.save_state(), loop.world.settings.document()
     with explaining_damage(SOURCE):
         settings = environment["settings"] | {key: present[key] for key in KEPT}

@@ -1,4 +1,4 @@
-"""Running a simulation against the wall clock: speed, pause, and jobs done between steps."""
+"""A session runs a simulation against the wall clock, and does jobs between its steps."""
 
 import os
 import time
@@ -10,7 +10,7 @@ from animarium.runtime.simulation import ROUNDING, Simulation
 
 IDLE_SECONDS = 0.05
 MAX_LAG = 0.5
-"""Wall seconds of delay that a paced run makes up for. It gives up on more."""
+"""A paced run makes up for this many wall seconds of delay, and gives up on more."""
 
 
 class Session:
@@ -20,10 +20,10 @@ class Session:
         self.simulation = simulation
         self.duration = duration
         self.speed = speed
-        """Simulated seconds per wall second; Inf is as fast as possible."""
+        """This many simulated seconds pass per wall second; Inf is as fast as possible."""
         self.paused = False
         self.keeper: int | None = None
-        """The parent process for whose lifetime it goes on, whatever happens in the world."""
+        """The session goes on while this parent process lives, whatever happens in the world."""
         self.jobs: deque[Callable[[], None]] = deque()
         self.wall_seconds = 0.0
         """Spent stepping, not waiting. The first step loads compiled code, and is left out."""
@@ -33,7 +33,7 @@ class Session:
 
     @property
     def ended(self) -> str | None:
-        """Why the run is over, if it is."""
+        """This says why the run is over, if it is."""
         if self.keeper:
             return (
                 "interrupted" if self._interrupts.requested or os.getppid() != self.keeper else None

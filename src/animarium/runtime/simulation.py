@@ -51,10 +51,10 @@ class Simulation(Loop):
         super().__init__(scenario, saved, source)
         self.observers: list[Observer] = []
         self._log: list[LoggedEvent] | None = None
-        """A run that writes events.csv keeps none, so that its memory stays flat."""
+        """This is None in a run that writes events.csv, so that its memory stays flat."""
         self._logged_episode, self._closed = 0, False
         self._asked = 0, 0, 0.0
-        """The episode and tick at which `steps` last ended, and the time it was asked to reach."""
+        """`steps` last ended in this episode and at this tick, and was asked to reach this time."""
 
     def start_here(self) -> Self:
         """Create the stages in this process, and keep the events in memory."""
@@ -80,12 +80,12 @@ class Simulation(Loop):
 
     @property
     def time(self) -> float:
-        """The simulated seconds since the episode began."""
+        """This many simulated seconds have passed since the episode began."""
         return self.world.time
 
     @property
     def done(self) -> bool:
-        """Whether the scenario's duration is up, or everything is dead."""
+        """It is done once the scenario's duration is up, or everything is dead."""
         return self.time >= self.scenario.duration - ROUNDING or self.world.extinct
 
     def step(self, seconds: float | None = None) -> None:

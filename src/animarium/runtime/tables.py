@@ -1,4 +1,4 @@
-"""The CSV files of a run folder."""
+"""This module writes the CSV files of a run folder."""
 
 import os
 from collections.abc import Sequence
@@ -27,18 +27,18 @@ MAX_TRACED_RAYS = 64
 
 
 def _fixed(value: float) -> str:
-    """To the micrometre or microradian, and never minus zero."""
+    """Return a number to the micrometre or microradian, and never as minus zero."""
     return f"{round(value, 6) + 0.0:.6f}"
 
 
 def _is_traced(signal: Signal) -> bool:
-    """Pictures would swamp the table."""
+    """Return whether a signal is traced. Pictures and long scans would swamp the table."""
     many_rays = isinstance(signal, Scan) and len(signal.ranges) > MAX_TRACED_RAYS
     return not (many_rays or isinstance(signal, Image))
 
 
 class Tables(Observer):
-    """Buffers whole lines, so that the files never end in half of one."""
+    """The tables buffer whole lines, so that the files never end in half of one."""
 
     def __init__(self, folder: Path, saved: State | None = None) -> None:
         self._folder = folder
@@ -48,11 +48,11 @@ class Tables(Observer):
         self._traced: dict[str, Body] = {}
         self._items: dict[int, Item] = {}
         self._objects: dict[str, str] = {}
-        """The cells of each one's latest row."""
+        """This holds the cells of each object's latest row."""
         self._row: tuple[int, int] | None = None
         self._episode: int | None = None
         self.episode_starts: dict[str, int] = {}
-        """The byte of each file at which the latest reset or load took effect."""
+        """The latest reset or load took effect at this byte of each file."""
         self._resuming = saved is not None
         if saved is None:
             for name, header in HEADERS.items():
@@ -123,7 +123,7 @@ class Tables(Observer):
                 self._trace(f"signals/{name}.csv", simulation.world.time, values)
 
     def _make_way(self, name: str, values: dict[str, float]) -> None:
-        """Another creature of the same name gets a new file if it has other columns."""
+        """Move a trace aside if a creature with other columns has taken its agent's name."""
         if name in self._columns and not values.keys() <= set(self._columns[name]):
             self.flush()
             earlier = next(
@@ -169,7 +169,7 @@ class Tables(Observer):
                 self._append("trajectory.csv", f"{world.time!r},{name},{cells}\n")
 
     def _write_objects(self, world: World) -> None:
-        """A row where an object appears, changes or moves, and an empty one where it goes."""
+        """Write a row where an object appears, changes or moves, and an empty one where it goes."""
         present = {
             name: ",".join(map(str, [*dict(prism).values(), *(round(v, 3) + 0.0 for v in pose)]))
             for name, (prism, *pose) in world.objects.placed().items()
@@ -180,7 +180,7 @@ class Tables(Observer):
         self._objects = present
 
     def _write_items(self, simulation: Simulation) -> None:
-        """A row where an item appears or moves, and one without a place where it goes."""
+        """Write a row where an item appears or moves, and one without a place where it goes."""
         world, items = simulation.world, simulation.world.items
         slots, time = items.changed, round(world.time, 6)
         if self._episode != simulation.episode:

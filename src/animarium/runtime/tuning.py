@@ -1,4 +1,4 @@
-"""What has been set in a scenario's agents while it ran, and so outlasts a reset."""
+"""The tuning remembers what has been set in a scenario's agents, so that it outlasts a reset."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ KEPT = (*STAGES, "label", "colour")
 @dataclass
 class Tuning:
     newcomers: set[str] = field(default_factory=set)
-    """Spawned agents, which a reset does not bring back even if they reuse a name."""
+    """These agents were spawned, so a reset does not bring them back even if they reuse a name."""
     _tuned: dict[str, AgentSettings] = field(default_factory=dict)
 
     def note(self, agents: Iterable[AgentSettings]) -> None:

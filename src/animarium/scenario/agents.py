@@ -1,4 +1,4 @@
-"""One entry of a scenario's `agents`."""
+"""This module defines one entry of a scenario's `agents`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
@@ -20,7 +20,7 @@ from animarium.scenario.body_file import BodyFile
 
 STAGES = ("perception", "controller", "servo")
 Pose = tuple[Coordinate, Coordinate, Coordinate] | Literal["random"]
-"""x, y and yaw."""
+"""A pose is x, y and yaw, or is drawn from the seed."""
 _BASIC_EQUIPMENT = {
     "sensors": {"proximity": {"type": "proximity"}},
     "perception": {"type": "flat"},
@@ -44,7 +44,7 @@ def part_of(role: str) -> BeforeValidator:
 
 
 def _over_default(default: Any, given: Any, rate: Any) -> Any:
-    """A part as given, completed by its default unless it is of another type."""
+    """Return a part as given, completed by its default unless it is of another type."""
     if not isinstance(given, dict):
         return given
     same = isinstance(default, dict) and given.get("type", default["type"]) == default["type"]
@@ -55,11 +55,11 @@ class AgentSettings(Settings):
     name: Name
     label: str = Field(default="", max_length=1000)
     count: int | None = Field(default=None, ge=0, le=limits.AGENTS)
-    """Makes a group, NAME_0 onwards."""
+    """A count makes a group, whose members are NAME_0 onwards."""
     body: BodyFile
     pose: Pose = "random"
     colour: tuple[Fraction, Fraction, Fraction] | None = None
-    """Of its trail."""
+    """Viewers draw its trail in this colour."""
     trace: bool = True
     """Write what it senses and commands to signals/NAME.csv."""
     controller: Annotated[SerializeAsAny[PartSettings], part_of("controller")]
@@ -108,7 +108,7 @@ class AgentSettings(Settings):
         return self
 
     def members(self) -> Iterator["AgentSettings"]:
-        """Itself, or each member of its group."""
+        """Yield this agent, or each member of its group."""
         if self.count is None:
             yield self
         for index in range(self.count or 0):
@@ -120,7 +120,7 @@ class AgentSettings(Settings):
 
     @property
     def fitted_sensors(self) -> Mapping[str, PartSettings]:
-        """By topic. Every body reports its joints, as often as its servo runs."""
+        """These are the sensors by topic. Every body reports its joints, at its servo's rate."""
         fitted = {f"sensors/{name}": sensor for name, sensor in self.sensors.items() if sensor}
         return fitted | {"joint_states": PartSettings(type="joints", rate=self.servo.rate)}
 
@@ -135,6 +135,6 @@ class AgentSettings(Settings):
 
     @property
     def own_types(self) -> frozenset[str]:
-        """The `module:Class` types among its parts."""
+        """These are the `module:Class` types among its parts."""
         parts = (*map(self.stage, STAGES), *self.fitted_sensors.values())
         return frozenset(part.type for part in parts if ":" in part.type)

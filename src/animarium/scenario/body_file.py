@@ -1,4 +1,4 @@
-"""The `body` of an agent: a shipped name, a URDF or a xacro file."""
+"""The `body` of an agent is a shipped name, a URDF or a xacro file."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -16,13 +16,13 @@ from animarium.scenario.input_file import InputFile
 class _Options(Settings):
     file: Any
     args: dict[str, bool | str] = {}
-    """For xacro."""
+    """These arguments are passed to xacro."""
     wheels: tuple[str, str] | None = None
-    """The left and right joints."""
+    """These name the left and right wheel joints."""
 
 
 class BodyFile(InputFile):
-    """Always holds plain URDF. Xacro runs code, so only a file on disk is expanded."""
+    """This file always holds plain URDF. Xacro runs code, so only a file on disk is expanded."""
 
     shipped_as = ("urdf", ".urdf")
 

@@ -1,4 +1,4 @@
-"""Whether two scenarios describe the same thing, and if not, where they first differ."""
+"""This module finds where two scenarios first differ."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -16,7 +16,7 @@ def first_difference(began: Scenario, asked: Scenario, ignored: Collection[str])
 
 
 def _flatten(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    """Every setting under its `--set` path. A file counts by its content."""
+    """Return every setting under its `--set` path. A file counts by its content."""
     if isinstance(value, dict) and set(value) == {"name", "text"}:
         yield path, value["text"]
     elif isinstance(value, dict):

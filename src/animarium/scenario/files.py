@@ -1,4 +1,4 @@
-"""Scenarios on disk: loading one with overrides, and writing one that repeats a run."""
+"""This module loads a scenario with overrides, and writes one that repeats a run."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,7 +20,7 @@ shipped_scenarios, load_scenario = _FILES.shipped, _FILES.load
 def sent_scenario(
     scenario: str | dict[str, Any], overrides: Mapping[str, Any], origin: Origin
 ) -> Scenario:
-    """From a request, which may give a shipped name or a document but never a path."""
+    """Read a request's scenario, which may be a shipped name or a document but never a path."""
     if isinstance(scenario, str) and scenario not in shipped_scenarios():
         raise InputError(unknown("scenario", scenario, shipped_scenarios()))
     document = _FILES.read(scenario) if isinstance(scenario, str) else scenario
@@ -28,7 +28,7 @@ def sent_scenario(
 
 
 def physics_of(name_or_path: str | Path, overrides: Mapping[str, Any]) -> Any:
-    """What the file asks for, whether or not the rest of it is valid yet."""
+    """Return the physics that a file asks for, even if the rest of it is not valid."""
     world = _FILES.read(name_or_path, overrides).get("world")
     return world.get("physics") if isinstance(world, dict) else None
 

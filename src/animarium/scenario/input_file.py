@@ -1,4 +1,4 @@
-"""A file that a scenario names. It is read once, and from then on travels by content."""
+"""A file that a scenario names is read once, and from then on travels by content."""
 
 import re
 from pathlib import Path
@@ -19,16 +19,16 @@ from animarium.core.settings import Origin, Settings
 
 
 class CommandLineText(str):
-    """Text typed on the command line, where paths are relative to the working directory."""
+    """This text was typed on the command line, so a path in it starts at the working directory."""
 
     __slots__ = ()
 
 
 class InputFile(Settings):
-    """Written as a path, as the name of a shipped file, or as `{name: ..., text: ...}`."""
+    """A file is given as a path, as the name of a shipped one, or as `{name: ..., text: ...}`."""
 
     shipped_as: ClassVar[tuple[str, str] | None] = None
-    """The folder and suffix of the shipped files of this kind."""
+    """The shipped files of this kind have this folder and suffix."""
 
     name: str
     text: str
@@ -82,7 +82,7 @@ class InputFile(Settings):
 
 
 class InputFolder:
-    """Collects files as a scenario is written out, and answers with their relative paths."""
+    """This collects files as a scenario is written out, and answers with their relative paths."""
 
     def __init__(self) -> None:
         self.files: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The settings of sensors that both a simulated and a physical robot can have."""
+"""These are the settings of sensors that both a simulated and a physical robot can have."""
 
 import math
 from typing import Annotated, Self
@@ -16,16 +16,16 @@ Metres = Annotated[float, Field(ge=0, le=1e4)]
 class ProximitySettings(PartSettings):
     rays: int = Field(default=8, ge=1, le=2048)
     range: Length = 0.25
-    """From the body's edge."""
+    """The rays reach this many metres from the body's edge."""
     noise: float = Field(default=0.0, ge=0, le=10)
-    """Standard deviation, in metres."""
+    """This is the standard deviation of each range, in metres."""
 
 
 class CameraSettings(PartSettings, Mount):
     size: tuple[Pixels, Pixels] = (160, 120)
     width_degrees: float = Field(default=62.0, ge=1, le=160)
     noise: Fraction = 0.0
-    """Standard deviation, where white is 1."""
+    """This is the standard deviation of each pixel, where white is 1."""
 
     @property
     def lens(self) -> CameraIntrinsics:
@@ -39,7 +39,7 @@ class LaserSettings(PartSettings, Mount):
     min_range: Metres = 0.12
     range: Length = 3.5
     noise: float = Field(default=0.0, ge=0, le=10)
-    """Standard deviation, in metres."""
+    """This is the standard deviation of each range, in metres."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -51,12 +51,12 @@ class LaserSettings(PartSettings, Mount):
 
     @property
     def increment(self) -> float:
-        """Radians between rays."""
+        """Neighbouring rays are this many radians apart."""
         return math.radians(self.to_degrees - self.from_degrees) / (self.rays - 1)
 
 
 class FanSettings(LaserSettings):
-    """A ray-cast eye."""
+    """A fan is a laser with the defaults of an eye."""
 
     rays: int = Field(default=121, ge=2, le=2048)
     from_degrees: Degrees = -60

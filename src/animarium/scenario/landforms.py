@@ -1,4 +1,4 @@
-"""`world.terrain`: hills, stairs, blocks and bars, whose measures may be drawn from the seed."""
+"""`world.terrain` lists hills, stairs, blocks and bars, whose sizes the seed may draw."""
 
 from typing import Annotated, Any, Literal
 
@@ -25,21 +25,21 @@ Height = Annotated[tuple[Length, Length], BeforeValidator(_as_pair), AfterValida
 
 class _Landform(Settings):
     at: tuple[Place, Place]
-    """Its centre."""
+    """This is the centre of the landform."""
     size: tuple[Length, Length]
 
 
 class Hills(_Landform):
-    """Random peaks and valleys that fade into the ground at their edges."""
+    """Hills are random peaks and valleys that fade into the ground at their edges."""
 
     kind: Literal["hills"]
     relief: Height
-    """From the highest peak to the lowest valley, along their middle in x."""
+    """This is the height from the lowest valley to the highest peak, along their middle in x."""
     wavelength: Length = 0.7
 
 
 class Stairs(_Landform):
-    """They rise along x, and the last step is a landing that takes up the rest of their length."""
+    """Stairs rise along x, and the last step is a landing that takes the rest of their length."""
 
     kind: Literal["stairs"]
     steps: int = Field(default=5, ge=1, le=100)
@@ -55,7 +55,7 @@ class Block(_Landform):
 class Bar(_Landform):
     kind: Literal["bar"]
     height: Height
-    """Of its underside."""
+    """The bar's underside is this high."""
     thickness: Length = 0.06
 
 

@@ -1,4 +1,4 @@
-"""`--set PATH=VALUE`: changing a scenario document before it is validated."""
+"""`--set PATH=VALUE` changes a scenario document before it is validated."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -26,7 +26,7 @@ def parse_assignment(text: str) -> tuple[str, Any]:
 
 
 def parse_assignments(texts: Iterable[str]) -> dict[str, Any]:
-    """In the order in which they take effect: a repeated path counts where it last stands."""
+    """Return the assignments in their order of effect: a repeated path counts where it is last."""
     overrides: dict[str, Any] = {}
     for path, value in map(parse_assignment, texts):
         overrides.pop(path, None)

@@ -1,4 +1,4 @@
-"""Users' modules that are lone files, which are kept with the results that they made."""
+"""Users' modules that are lone files are kept with the results that they made."""
 
 import ast
 import sys
@@ -9,7 +9,7 @@ from animarium.core.documents import read_text
 
 
 def own_sources(types: Iterable[str]) -> dict[str, str]:
-    """By file name: the modules of these `module:Class` types, and the neighbours they import."""
+    """Return the text of these `module:Class` types' files, and of the neighbours they import."""
     modules = [sys.modules[name.partition(":")[0]] for name in sorted(types)]
     paths = [Path(m.__file__) for m in modules if not m.__package__ and m.__file__]
     sources = {}

@@ -1,4 +1,4 @@
-"""Objects: loose upright prisms that can be seen, pushed and held."""
+"""Objects are loose upright prisms that can be seen, pushed and held."""
 
 import math
 from typing import Literal, Self, get_args
@@ -17,12 +17,12 @@ HEIGHT = 0.2
 
 
 def circumradius(shape: str, size: float) -> float:
-    """`size` is a circle's diameter, or a polygon's side."""
+    """Return the radius around a shape. `size` is a circle's diameter, or a polygon's side."""
     return size / (2 * math.sin(math.pi / (SIDES[shape] or 2)))
 
 
 def corners(shape: str, size: float, x: float, y: float, yaw: float) -> NDArray[np.float64]:
-    """Anticlockwise. A side faces along `yaw`, and a circle is given 32."""
+    """Return a shape's corners, anticlockwise. A side faces along `yaw`, and a circle has 32."""
     sides = SIDES[shape] or 32
     angles = yaw + (np.arange(sides) + 0.5) * math.tau / sides
     radius = circumradius(shape, size)
@@ -41,7 +41,7 @@ class Prism(Settings):
 
 
 class ObjectSettings(Settings):
-    """What is left out is drawn at random for each object."""
+    """These describe objects. What is left out is drawn at random for each."""
 
     name: Name | None = None
     count: int = Field(default=1, ge=0, le=limits.OBJECTS)

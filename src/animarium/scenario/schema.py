@@ -1,4 +1,4 @@
-"""The scenario: one document that says everything about a run."""
+"""A scenario is one document that says everything about a run."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ class Scenario(Settings):
     label: str = Field(default="", max_length=1000)
     seed: int = Field(default=0, ge=0, lt=2**63)
     duration: float = Field(default=120.0, gt=0, le=1e9)
-    """Simulated seconds."""
+    """A run lasts this many simulated seconds."""
     world: WorldSettings = WorldSettings.model_validate({})
     agents: tuple[AgentSettings, ...] = ()
     evolution: EvolutionSettings = EvolutionSettings()
@@ -52,11 +52,11 @@ class Scenario(Settings):
         return self
 
     def members(self) -> list[AgentSettings]:
-        """Every agent, with groups spelt out."""
+        """Return every agent, with groups spelt out."""
         return [member for agent in self.agents for member in agent.members()]
 
     def member(self, name: str | None) -> AgentSettings:
-        """The agent of that name, or with none the first."""
+        """Return the agent of that name, or with none the first."""
         agents = {agent.name: agent for agent in self.members()}
         if not agents:
             raise InputError("the scenario has no agent")
@@ -66,7 +66,7 @@ class Scenario(Settings):
 
     @property
     def own_types(self) -> frozenset[str]:
-        """The `module:Class` types among its agents' parts and its rules."""
+        """These are the `module:Class` types among its agents' parts and its rules."""
         rules = frozenset(rule.type for rule in self.world.rules if ":" in rule.type)
         return rules.union(*(agent.own_types for agent in self.agents))
 

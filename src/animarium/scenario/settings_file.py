@@ -1,4 +1,4 @@
-"""A YAML file of settings that a command names: a shipped one, or the user's own."""
+"""A command can name a YAML file of settings: a shipped one, or the user's own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from animarium.scenario.overrides import apply_override
 
 @dataclass(frozen=True)
 class SettingsFiles(Generic[Model]):
-    """The files of one kind."""
+    """This finds and reads the settings files of one kind."""
 
     model: type[Model]
     noun: str
@@ -34,7 +34,7 @@ class SettingsFiles(Generic[Model]):
         return path
 
     def read(self, name_or_path: str | Path, overrides: Mapping[str, Any] | None = None) -> Any:
-        """The document, of which only the format has been checked."""
+        """Return a file's document, of which only the format has been checked."""
         source = str(name_or_path)
         document = parse_yaml(read_text(self.find(name_or_path), limits.YAML_BYTES), source)
         return self.overridden(document, source, overrides)
@@ -46,6 +46,6 @@ class SettingsFiles(Generic[Model]):
         return document
 
     def load(self, name_or_path: str | Path, overrides: Mapping[str, Any] | None = None) -> Model:
-        """`overrides` maps `--set` paths to values."""
+        """Return a file's checked settings. `overrides` maps `--set` paths to values."""
         document, folder = self.read(name_or_path, overrides), self.find(name_or_path).parent
         return parse(self.model, document, str(name_or_path), Origin(folder))

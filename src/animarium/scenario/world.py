@@ -1,4 +1,4 @@
-"""The `world` section of a scenario. Lengths are in metres, in the `map` frame."""
+"""This is the `world` section of a scenario. Lengths are in metres, in the `map` frame."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -17,7 +17,7 @@ from animarium.scenario.overrides import short_name
 from animarium.scenario.prisms import ObjectSettings
 
 ROWS_PER_SECOND = 10
-"""Of trajectory.csv. The physics rate is a multiple of it."""
+"""trajectory.csv has this many rows a second. The physics rate is a multiple of it."""
 DEFAULT_PHYSICS_RATE = {"bullet": 240, "planar": 10, "cells": 100}
 MIN_BULLET_RATE = 60
 FIELD_SIZE = (32, 32)
@@ -28,7 +28,7 @@ class ItemKind(Settings):
     colour: tuple[Fraction, Fraction, Fraction] = (0.55, 0.4, 0.75)
     radius: Length = 0.03
     flat: bool = False
-    """Drawn as a patch on the ground, not as a ball."""
+    """A flat item is drawn as a patch on the ground, not as a ball."""
     respawn: bool = True
     """An item that is eaten reappears at a random place."""
 
@@ -49,9 +49,9 @@ class ItemSettings(Settings):
     kind: Name
     count: int = Field(default=1, ge=0, le=limits.ITEMS)
     at: tuple[Coordinate, Coordinate] | None = None
-    """Without it the items are scattered at random."""
+    """Without a place, the items are scattered at random."""
     magnitude: float = Field(default=1.0, gt=0, le=1e6)
-    """How much there is of it, for creatures that consume a little at a time."""
+    """An item holds this much, for creatures that consume a little at a time."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -61,10 +61,10 @@ class ItemSettings(Settings):
 
 
 class Obstacle(Settings):
-    """A fixed box along the axes."""
+    """An obstacle is a fixed box along the axes."""
 
     at: Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)]
-    """Its centre on the ground, and optionally the height of its underside."""
+    """This is its centre on the ground, and optionally the height of its underside."""
     size: tuple[Length, Length, Length]
     shade: Fraction = OBSTACLE_SHADE
 
@@ -79,7 +79,7 @@ class WorldSettings(Settings):
     boundary: Literal["walls", "wrap"] = "walls"
     physics: Literal["bullet", "planar", "cells"] = "bullet"
     rate: int = Field(gt=0, le=10_000, multiple_of=ROWS_PER_SECOND)
-    """Physics steps per simulated second."""
+    """The physics takes this many steps per simulated second."""
     kinds: dict[Name, ItemKind] = Field(max_length=256)
     items: tuple[ItemSettings, ...] = ()
     obstacles: tuple[Obstacle, ...] = Field(default=(), max_length=limits.OBSTACLES)
@@ -88,7 +88,7 @@ class WorldSettings(Settings):
     terrain: tuple[Landform, ...] = Field(default=(), max_length=limits.LANDFORMS)
     objects: tuple[ObjectSettings, ...] = ()
     wall_shades: tuple[Fraction, Fraction, Fraction, Fraction] = (0.85, 0.95, 0.9, 1.0)
-    """East, north, west and south."""
+    """These are the shades of the east, north, west and south walls."""
     rules: tuple[Annotated[SerializeAsAny[PartSettings], part_of("rule")], ...] = Field(
         default=(), max_length=limits.RULES
     )
@@ -138,7 +138,7 @@ class WorldSettings(Settings):
 
     @property
     def named_rules(self) -> dict[str, PartSettings]:
-        """The rules by name. The second `swap` is called `swap_2`."""
+        """These are the rules by name. The second `swap` is called `swap_2`."""
         named: dict[str, PartSettings] = {}
         for rule in self.rules:
             name = short_name(rule.type)

@@ -1,3 +1,3 @@
-"""The experiments of the papers. Each study is a module with a `conduct(Study) -> Findings`."""
+"""Each study repeats a paper's experiments, as a module with `conduct(Study) -> Findings`."""
 
 NAMES = ("forager", "beca", "smell", "crab", "worm", "human", "cells", "hardware")

@@ -1,4 +1,4 @@
-"""A run as a row of pictures, as the papers print them."""
+"""A film strip shows a run as a row of pictures, as the papers print them."""
 
 from collections.abc import Mapping
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""What every study shares: seeds in parallel, tables, figures, and a report of claims."""
+"""Every study shares this frame: seeds in parallel, tables, figures, and a report of claims."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import wait
@@ -18,20 +18,20 @@ from animarium.viz.plots.figures import save_figure
 
 Returned = TypeVar("Returned")
 Reporter = Callable[[float, float, str], None]
-"""Told how much of which part is done."""
+"""A reporter is told how much of which part is done."""
 
 SILVA = (
     'Da Silva, Garcia, Farias and Oliveira, "A Control Theory Approach for Real-time Animation '
     'of Artificial Agents".'
 )
-"""The paper of three studies."""
+"""Three studies repeat this paper."""
 _VERDICTS = {True: "yes", False: "no", None: "no claim"}
 _MARKER = "study.txt"
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement beside its measurement. `test` is the rule that decides `agrees`."""
+    """A claim sets a statement beside its measurement. `test` is the rule that decides `agrees`."""
 
     statement: str
     test: str
@@ -45,19 +45,19 @@ class Findings:
     paper: str
     method: str
     claims: Sequence[Claim]
-    """The paper's."""
+    """These claims are the paper's."""
     targets: Sequence[Claim] = ()
-    """Animarium's own."""
+    """These targets are Animarium's own."""
 
 
 @dataclass
 class Study:
-    """What a study is given to work with."""
+    """This is what a study is given to work with."""
 
     folder: Path
     workers: Workers
     quick: bool
-    """A reduced size, which shows that the study runs and nothing more."""
+    """A quick study has a reduced size, which shows that it runs and nothing more."""
     resume: bool
     report: Reporter
     figures: dict[str, str] = field(default_factory=dict)

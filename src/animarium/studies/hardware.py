@@ -1,4 +1,4 @@
-"""`animarium study hardware`: `drive` against `rehearse`, as two processes in real time."""
+"""`animarium study hardware` runs `drive` against `rehearse`, as two processes in real time."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ COMMAND = (sys.executable, "-m", "animarium")
 
 
 def trial(folder: Path, domain: int, seconds: int, seed: int, *robot: str) -> dict[str, Any]:
-    """What the robot truly reached, with each item counted once."""
+    """Drive a simulated robot, and return what it truly reached, with each item counted once."""
     private = os.environ | {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "ROS_DOMAIN_ID": str(domain),

@@ -1,4 +1,4 @@
-"""Reading a run folder back. This never imports the code that a folder may hold."""
+"""This module reads a run folder back. It never imports the code that a folder may hold."""
 
 import csv
 import io
@@ -51,7 +51,7 @@ def read_summary(folder: Path) -> dict[str, Any]:
 
 
 def read_rows(path: Path, start: int = 0) -> list[Row]:
-    """The rows from byte `start` on."""
+    """Return a table's rows from byte `start` on."""
     text = read_text(path, limits.STATE_BYTES)
     if start:
         text = text.partition("\n")[0] + "\n" + text.encode()[start:].decode()
@@ -68,7 +68,7 @@ def as_columns(rows: list[Row], names: Any) -> Columns:
 
 
 class RecordedRun:
-    """The last episode of a run."""
+    """This is the last episode of a run, as its folder recorded it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -152,13 +152,13 @@ class RecordedRun:
         return AgentState(pose, joints, fields=self._fields[name])
 
     def _read_setting(self) -> None:
-        """From state.npz, which knows what was spawned; from scenario.yaml what was removed."""
+        """Read the setting from state.npz, and what was removed on the way from scenario.yaml."""
         with explaining_damage(path := self.folder / "scenario.yaml"):
             scenario = parse_yaml(read_text(path), str(path))
             agents, obstacles = scenario["agents"], scenario["world"]["obstacles"]
             origin, self.heightfields = Origin(self.folder), list[Heightfield]()
             self._own_bodies = {parse(BodyFile, a["body"], str(path), origin).text for a in agents}
-            """One that came in a request must not lead to a file, so its meshes are not drawn."""
+            """Only these bodies' meshes are drawn. One that came in a request must open no file."""
             if (path := self.folder / "state.npz").exists():
                 state = read_state(path)
                 scenario, obstacles = state["scenario"], state["world"]["obstacles"].values()
@@ -180,7 +180,7 @@ class RecordedRun:
             }
 
     def items_at(self, time: float) -> dict[str, tuple[str, float, float]]:
-        """Kind and place, by name."""
+        """Return the kind and place of each item at a time, by name."""
         places = {row[1]: row[2:] for row in self._item_rows if row[0] <= time + 1e-9}
         return {name: (k, x, y) for name, (k, x, y) in places.items() if not math.isnan(x)}
 
@@ -189,7 +189,7 @@ class RecordedRun:
         return {name: placed for name, placed in latest.items() if placed}
 
     def taken(self) -> list[tuple[str, float, float]]:
-        """Kind and place of every item that was eaten or removed."""
+        """Return the kind and place of every item that was eaten or removed."""
         places: dict[str, tuple[str, float, float]] = {}
         taken = []
         for _, name, kind, x, y in self._item_rows:
@@ -199,7 +199,7 @@ class RecordedRun:
         return taken
 
     def ethogram(self, agent: str) -> list[tuple[str, float, float]]:
-        """Each behaviour in turn, with its start and end."""
+        """Return each of an agent's behaviours in turn, with its start and end."""
         with explaining_damage(path := self.folder / "events.csv"):
             rows = [row for row in self._rows(path) if row["agent"] == agent]
             changes = [(r["detail"], float(r["time"])) for r in rows if r["event"] == "behaviour"]
@@ -208,7 +208,7 @@ class RecordedRun:
         return [(name, start, end) for (name, start), end in zip(changes, ends, strict=False)]
 
     def signals(self, agent: str) -> Columns:
-        """Empty for an agent that was not traced."""
+        """Return an agent's trace, which is empty if it was not traced."""
         path = self.folder / "signals" / f"{agent}.csv"
         with explaining_damage(path):
             rows = self._rows(path) if agent in self.agents and path.is_file() else []
@@ -223,7 +223,7 @@ def _placed(row: Row) -> LooseObject | None:
 
 
 def _outside(agent: dict[str, Any]) -> dict[str, Any]:
-    """An agent's body and built-in sensors, without its stages."""
+    """Return an agent with its body and built-in sensors, but without its stages."""
     sensors = {
         name: sensor if sensor and sensor["type"] in registry.names("sensor") else None
         for name, sensor in agent["sensors"].items()

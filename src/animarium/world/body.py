@@ -18,7 +18,7 @@ class Body:
     agent: AgentSettings
     pose: Floats
     born: int
-    """The tick from which its periods are counted."""
+    """Its periods are counted from this tick."""
     died: int | None = None
     sensors: dict[str, "Sensor[Any]"] = field(default_factory=dict)
     rules: dict[str, "Rule[Any]"] = field(default_factory=dict)
@@ -30,9 +30,9 @@ class Body:
     ate: Counter[str] = field(default_factory=Counter)
     collisions: int = 0
     visited: list[str] = field(default_factory=list)
-    """The names of the things that it has visited end with the most recent."""
+    """These name the things that it has visited, in order, ending with the most recent."""
     wrapped: tuple[float, float] = (0.0, 0.0)
-    """What crossing the edges of a wrapping arena has taken off its position."""
+    """Crossing the edges of a wrapping arena has taken this much off its x and y."""
 
     @property
     def name(self) -> str:

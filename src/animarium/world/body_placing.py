@@ -1,4 +1,4 @@
-"""Finding room for bodies."""
+"""This module finds room for bodies."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     from animarium.world.world import World
 
 Disc = tuple[float, float, float]
-"""x, y and radius."""
+"""A disc is x, y and a radius."""
 ELBOW_ROOM = 0.02
-"""Metres left around a body that is placed at random."""
+"""A body that is placed at random keeps this many metres from everything."""
 
 
 def place_bodies(
     world: "World", agents: Sequence[AgentSettings], reserved: Iterable[Disc], leaving: str = ""
 ) -> dict[str, Floats]:
-    """Poses by name. Agents with a pose of their own get their places first."""
+    """Return each agent's pose, by name. Those with a pose of their own are placed first."""
     reserved = list(reserved)
     staying = (body for body in world.bodies.values() if body.name != leaving)
     taken = [*reserved, *((*body.pose[:2], body.agent.body.robot.radius) for body in staying)]

@@ -1,4 +1,4 @@
-"""The arena seen from above, and compiled questions about it. Metres, in the `map` frame."""
+"""This module answers questions about the arena seen from above, in metres in the map."""
 
 import math
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ def make_pose(x: float, y: float, yaw: float) -> Floats:
 
 @compiled
 def shortest(arena: Arena, dx: float, dy: float) -> tuple[float, float]:
-    """An offset, taken across the edges of a wrapping arena where that is shorter."""
+    """Return an offset, taken across the edges of a wrapping arena where that is shorter."""
     if arena.wraps:
         dx -= 2 * arena.half_x * np.rint(dx / (2 * arena.half_x))
         dy -= 2 * arena.half_y * np.rint(dy / (2 * arena.half_y))
@@ -50,13 +50,13 @@ def shortest(arena: Arena, dx: float, dy: float) -> tuple[float, float]:
 
 @compiled
 def in_map(pose: Floats, ahead: float, left: float) -> tuple[float, float]:
-    """A direction or offset of the body's frame, in the map's."""
+    """Turn a direction or offset from the body's frame into the map's."""
     return ahead * pose[COS] - left * pose[SIN], ahead * pose[SIN] + left * pose[COS]
 
 
 @compiled
 def is_clear(arena: Arena, x: float, y: float, radius: float, height: float) -> bool:
-    """Whether an upright cylinder on the ground touches no wall or obstacle."""
+    """Return whether an upright cylinder on the ground touches no wall or obstacle."""
     if not arena.wraps and (abs(x) + radius > arena.half_x or abs(y) + radius > arena.half_y):
         return False
     for box in arena.boxes:
@@ -69,7 +69,7 @@ def is_clear(arena: Arena, x: float, y: float, radius: float, height: float) -> 
 
 @compiled
 def ray_to_boxes(arena: Arena, x: float, y: float, z: float, dx: float, dy: float) -> float:
-    """How many times (dx, dy) a level ray goes before it meets an obstacle; Inf if it does not."""
+    """Return how many times (dx, dy) a level ray goes before it meets an obstacle, or Inf."""
     nearest = math.inf
     for box in arena.boxes:
         if box[BOTTOM] <= z <= box[TOP]:

@@ -53,17 +53,17 @@ class WorldInterface:
 
     @property
     def time(self) -> float:
-        """The seconds since the episode began."""
+        """This many seconds have passed since the episode began."""
         return self.tick / self.settings.rate
 
     @property
     def hills(self) -> list[Heightfield]:
-        """All of the ground that is not flat, for cameras and viewers to draw."""
+        """This is all of the ground that is not flat, for cameras and viewers to draw."""
         return self.heightfields
 
     @property
     def bullet(self) -> "BulletPhysics":
-        """The physics, for what only PyBullet can do."""
+        """This is the physics, for what only PyBullet can do."""
         if self.settings.physics != "bullet":
             raise InputError("it needs physics: bullet")
         return cast("BulletPhysics", self.physics)

@@ -1,4 +1,4 @@
-"""Items: things on the ground that are sensed and eaten, but never collide."""
+"""Items lie on the ground, and are sensed and eaten but never collide."""
 
 import math
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from animarium.world.geometry import Arena, Floats, X, Y, is_clear, shortest
 MARGIN = 0.15
 """Scattered items keep this far from walls and obstacles, where a wheeled body can reach them."""
 BODY_CLEARANCE = 0.25
-"""And from the centres of bodies, so that none is fed by luck."""
+"""They keep this far from the centres of bodies, so that none is fed by luck."""
 EMPTY = -1
 
 
@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     y: NDArray[np.float32]
     kind: NDArray[np.int32]
     random: NDArray[np.uint64]
-    """The one-word state of the stream that scatters them."""
+    """This one word is the state of the stream that scatters the items."""
 
 
 @compiled
@@ -49,7 +49,7 @@ def scatter(layout: Layout, slot: int, arena: Arena, poses: Floats) -> bool:
 
 @compiled
 def use_up(layout: Layout, slot: int, respawn: bool, arena: Arena, poses: Floats) -> None:
-    """What becomes of an item that has been eaten."""
+    """Respawn an item that has been eaten, or else empty its slot."""
     if not (respawn and scatter(layout, slot, arena, poses)):
         layout.x[slot] = layout.y[slot] = math.nan
         layout.kind[slot] = EMPTY
@@ -59,7 +59,7 @@ def use_up(layout: Layout, slot: int, respawn: bool, arena: Arena, poses: Floats
 def offsets(
     layout: Layout, start: int, arena: Arena, x: float, y: float
 ) -> tuple[simd.Lanes, simd.Lanes]:
-    """From (x, y) to the items in the lanes at slot `start`, the short way round."""
+    """Return the offsets from (x, y) to the eight items from slot `start`, the short way round."""
     dx = simd.load(layout.x, start) - simd.spread(x)
     dy = simd.load(layout.y, start) - simd.spread(y)
     if arena.wraps:
@@ -81,15 +81,15 @@ class Item(NamedTuple):
 
 
 class Items:
-    """A world's items. One is named `KIND/SLOT`, and keeps its name when it respawns."""
+    """These are a world's items. One is named `KIND/SLOT`, and keeps its name when it respawns."""
 
     def __init__(self, settings: WorldSettings, seed: int) -> None:
         self.kinds = list(settings.kinds)
         self.layout = _empty_layout(0, np.array([seed], np.uint64))
         self.magnitude, self.full_magnitude = np.zeros((2, 0))
-        """Per slot: what is left, and what it starts and respawns with."""
+        """These hold what is left in each slot, and what it starts and respawns with."""
         self.changed: set[int] = set()
-        """Slots whose item has appeared, moved or gone. The recorder clears it."""
+        """The items in these slots have appeared, moved or gone. The recorder clears the set."""
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.layout.kind != EMPTY))

@@ -1,4 +1,4 @@
-"""Choosing what a scenario leaves open about an object: its looks, its mass and its place."""
+"""This module draws what a scenario leaves open about an object: its looks, mass and place."""
 
 import math
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from animarium.world.geometry import Arena, Floats, is_clear
 
 RANDOM_RANGES = {"size": (0.1, 0.22), "shade": (0.2, 0.65), "mass": (0.05, 0.5)}
 CLEARANCE = 0.15
-"""Metres that a scattered object keeps from everything."""
+"""A scattered object keeps this many metres from everything."""
 SIGHT_MARGIN = 0.1
-"""Metres by which a line of sight clears other objects, so that it serves both of two eyes."""
+"""A line of sight clears other objects by this many metres, so that it serves both of two eyes."""
 ATTEMPTS = 2000
 
 
@@ -32,7 +32,7 @@ class Placed(NamedTuple):
 class Occupancy(NamedTuple):
     arena: Arena
     bodies: Floats
-    """Points (x, y) all over the agents' outlines."""
+    """These are points (x, y) all over the agents' outlines."""
     viewer: Floats | None
     objects: Sequence[Placed]
 
@@ -67,7 +67,7 @@ def _has_room(new: Placed, around: Occupancy) -> bool:
 
 
 def _overlaps(new: Placed, around: Occupancy) -> bool:
-    """By the outlines' points, with a millimetre to spare."""
+    """Return whether it overlaps anything, judged by outline points with a millimetre to spare."""
 
     def inside(points: Floats, placed: Placed) -> bool:
         outline = placed.outline
@@ -87,7 +87,7 @@ def _overlaps(new: Placed, around: Occupancy) -> bool:
 
 
 def _hides(new: Placed, around: Occupancy) -> bool:
-    """Whether, from the viewer, it overlaps another object or an obstacle."""
+    """Return whether, from the viewer, it overlaps another object or an obstacle."""
     if (viewer := around.viewer) is None:
         return False
 

@@ -1,4 +1,4 @@
-"""A world's objects: adding, changing and removing them."""
+"""This module adds, changes and removes a world's loose objects."""
 
 from collections.abc import Iterable, Mapping
 from itertools import count
@@ -22,13 +22,13 @@ PREFIX = "object/"
 
 
 class Objects:
-    """One is called `object/NAME`, or `object/NUMBER` if it was given no name."""
+    """These are a world's objects, each called `object/NAME`, or with no name `object/NUMBER`."""
 
     def __init__(self, world: "World") -> None:
         self._world = world
         self.prisms: dict[str, Prism] = {}
         self._made = 0
-        """Counts every object ever placed, so that each has a random stream of its own."""
+        """This counts every object ever placed, so that each has a random stream of its own."""
 
     def placed(self) -> dict[str, Placed]:
         return {

@@ -36,7 +36,7 @@ class WorldPart(Generic[OwnSettings]):
     ) -> None:
         self.settings, self.world, self.random = settings, world, random
         self.period = world.settings.rate // settings.rate
-        """The number of physics steps from one of its turns to the next."""
+        """This many physics steps pass from one of its turns to the next."""
         self.link = link
         """A sensor is mounted on the link that has its name, or else on the root."""
         if body is not None:  # a rule of the whole world has none
@@ -88,7 +88,7 @@ class Sensor(WorldPart[OwnSettings]):
 
     @property
     def offset(self) -> Transform | None:
-        """The transform from the frame of its messages to its link, if the two differ."""
+        """This is the transform from the frame of its messages to its link, if the two differ."""
         return None
 
     def read(self) -> Signal:

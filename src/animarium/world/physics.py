@@ -1,4 +1,4 @@
-"""What the world asks of a physics back end."""
+"""This protocol says what the world asks of a physics back end."""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -13,9 +13,9 @@ from animarium.scenario.world import Obstacle, WorldSettings
 from animarium.world.geometry import Floats
 
 Contact = tuple[str, str]
-"""A body, and the name of what it touches: `wall`, an obstacle or another body."""
+"""A contact is a body's name, and that of what it touches: `wall`, an obstacle or another body."""
 Placement = tuple[tuple[float, float, float], tuple[float, float, float, float]]
-"""The root link in the map: position, and quaternion as x, y, z, w."""
+"""A placement is the root link's position in the map, and its quaternion as x, y, z, w."""
 
 
 class Physics(Protocol):
@@ -33,17 +33,17 @@ class Physics(Protocol):
         """Step, and return every contact that occurred, except with the ground."""
 
     def pose(self, name: str) -> Floats:
-        """The planar pose, valid until the next change."""
+        """Return the planar pose, which is valid until the next change."""
 
     def placement(self, name: str) -> Placement: ...
 
     def velocity(self, name: str) -> tuple[float, float, float]:
-        """Forward and leftward m/s in the body's frame, and rad/s about the vertical."""
+        """Return forward and leftward m/s in the body's frame, and rad/s about the vertical."""
 
     def joints(self, name: str) -> JointState: ...
 
     def cast(self, name: str, z: float, directions: Floats, reach: float) -> NDArray[np.float32]:
-        """Distances from a body's axis along rays of its own frame; Inf beyond `reach`."""
+        """Return distances from a body's axis along rays of its frame, or Inf beyond `reach`."""
 
     def save(self, name: str) -> State: ...
 

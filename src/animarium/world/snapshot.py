@@ -1,4 +1,4 @@
-"""Building a world from a scenario, saving it, and building it again from what was saved."""
+"""This module builds a world from a scenario, saves it, and builds it again from the save."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping

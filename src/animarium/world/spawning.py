@@ -21,7 +21,7 @@ class AddAgents(Protocol):
 
 
 class Additions(Settings):
-    """The lists of a scenario that can grow during a run."""
+    """These are the lists of a scenario that can grow during a run."""
 
     agents: tuple[AgentSettings, ...] = ()
     items: tuple[ItemSettings, ...] = ()

@@ -1,4 +1,4 @@
-"""Drawing a scenario's landforms from its seed."""
+"""This module draws a scenario's landforms from its seed."""
 
 import math
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from animarium.world.geometry import Floats
 
 CELLS_PER_WAVE = 16
 MAX_CELLS = 256
-"""Along each side."""
+"""A heightfield has at most this many cells along each side."""
 WAVES = 4
 
 
@@ -24,17 +24,17 @@ class Heightfield(NamedTuple):
     length: float
     width: float
     heights: Floats
-    """A row for each x, evenly spaced from edge to edge."""
+    """The heights have a row for each x, and are evenly spaced from edge to edge."""
 
     def coarser(self, lines: int) -> "Heightfield":
-        """With at most that many along each side."""
+        """Return the same field with at most that many heights along each side."""
         kept = (
             np.linspace(0, n - 1, min(n, lines)).round().astype(int) for n in self.heights.shape
         )
         return self._replace(heights=self.heights[np.ix_(*kept)])
 
     def triangles(self) -> Floats:
-        """Rows of three corners in the map, anticlockwise from above."""
+        """Return rows of three corners in the map, anticlockwise from above."""
         x, y = (
             np.linspace(middle - side / 2, middle + side / 2, count)
             for middle, side, count in zip(self[:2], self[2:4], self.heights.shape, strict=True)

@@ -1,4 +1,4 @@
-"""The boxes that stand for an arena's walls."""
+"""An arena's walls are four boxes."""
 
 from animarium.scenario.world import Obstacle, WorldSettings
 
@@ -7,7 +7,7 @@ HEIGHT = 0.2
 
 
 def walls(settings: WorldSettings) -> list[Obstacle]:
-    """Their inner faces bound the arena. A wrapping arena has none."""
+    """Return the boxes whose inner faces bound the arena. A wrapping arena has none."""
     if settings.boundary == "wrap":
         return []
     length, width = settings.size

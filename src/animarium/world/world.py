@@ -32,7 +32,7 @@ class World(WorldInterface):
     """A world starts empty, and is filled and stepped by the loop. Close it to free its physics."""
 
     divisible: ClassVar[bool] = True
-    """Whether its agents and its environment can be saved and loaded apart."""
+    """This says whether its agents and its environment can be saved and loaded apart."""
 
     def __init__(self, settings: WorldSettings, seed: int) -> None:
         super().__init__(settings, seed)
@@ -40,7 +40,7 @@ class World(WorldInterface):
 
     @property
     def extinct(self) -> bool:
-        """Whether it has had inhabitants and all of them are dead."""
+        """A world is extinct once it has had inhabitants and all of them are dead."""
         return bool(self.bodies) and not any(body.alive for body in self.bodies.values())
 
     def add_obstacles(self, obstacles: Iterable[Obstacle]) -> list[str]:

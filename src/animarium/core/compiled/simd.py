@@ -1,4 +1,4 @@
-"""Eight float32 values at a time, for compiled code.
+"""These operations let compiled code work on eight float32 values, or lanes, at a time.
 
 The compiler will not vectorise loops as short as a small network's rows, so they are written with
 these. Every operation rounds as its scalar form does, on any CPU. Arrays must be padded to a
@@ -30,7 +30,7 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 def padded(count: int) -> int:
-    """The smallest whole number of lanes that holds `count` values."""
+    """Return `count` rounded up to a multiple of `WIDTH`."""
     return -(-count // WIDTH) * WIDTH
 
 
@@ -125,19 +125,19 @@ _define_operator((operator.mul,), "fmul")
 _define_operator((operator.truediv,), "fdiv")
 
 load = intrinsic(_load)
-"""`load(array, start)`: the values from flat index `start`."""
+"""`load(array, start)` returns the values from flat index `start`."""
 load_shorts = intrinsic(_load_shorts)
-"""The same, from an array of int16."""
+"""`load_shorts(array, start)` does the same from an array of int16."""
 store = intrinsic(_store)
-"""`store(array, start, lanes)`."""
+"""`store(array, start, lanes)` writes the values from flat index `start`."""
 spread = intrinsic(_spread)
-"""`spread(value)`: the value in every lane."""
+"""`spread(value)` puts one value in every lane."""
 lane = intrinsic(_lane)
-"""`lane(lanes, index)`: one value."""
+"""`lane(lanes, index)` returns one of the values."""
 at_most = intrinsic(_at_most)
-"""`at_most(a, b)`: an integer with bit i set where `a[i] <= b[i]`. NaN compares false."""
+"""`at_most(a, b)` returns an integer with bit i set where `a[i] <= b[i]`. NaN compares false."""
 first_lane = trailing_zeros
-"""`first_lane(bits)`: the index of the lowest bit set."""
+"""`first_lane(bits)` returns the index of the lowest bit that is set."""
 nearest_whole = intrinsic(_nearest_whole)
 smaller = _pairwise(lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 larger = _pairwise(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))

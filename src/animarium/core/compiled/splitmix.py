@@ -1,4 +1,4 @@
-"""Random numbers inside compiled code."""
+"""These functions draw random numbers inside compiled code, by SplitMix64."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from animarium.core.compiled import compiled
 
 @compiled
 def uniform(state: NDArray[np.uint64]) -> float:
-    """SplitMix64, within ±1. Unlike NumPy's generators it can be seeded inside compiled code."""
+    """Return a number within ±1. Unlike NumPy's, this generator can be seeded in compiled code."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     word = state[0]
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -18,7 +18,7 @@ def uniform(state: NDArray[np.uint64]) -> float:
 
 @compiled
 def chance(state: NDArray[np.uint64]) -> float:
-    """From 0 up to 1."""
+    """Return a number from 0 up to 1."""
     return (uniform(state) + 1) / 2
 
 

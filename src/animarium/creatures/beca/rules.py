@@ -77,7 +77,7 @@ class Living(Rule[MediumSettings]):
     """This rule carries out `consume/KIND` on a source that is near, and ages the animat."""
 
     REACH_BOUND = 2.0
-    """Metres beyond which nothing is looked at for being near."""
+    """Nothing beyond this many metres is tested for being near."""
 
     def prepare(self) -> None:
         known = [*self.world.items.kinds, *ANIMAT_KINDS]
@@ -87,7 +87,7 @@ class Living(Rule[MediumSettings]):
                     raise ValueError(f"needs.{name}.relieved_by: {unknown('kind', kind, known)}")
         self.medium = Medium(self.settings)
         self._meal = ""
-        """The kind being consumed. A meal is one event, however long it lasts."""
+        """This kind is being consumed. A meal is one event, however long it lasts."""
         kinds = (kind for need in self.settings.felt.values() for kind in need.relieved_by)
         self.obeys = [CONSUME + kind for kind in dict.fromkeys(kinds)]
 
@@ -126,7 +126,7 @@ class Living(Rule[MediumSettings]):
         self.medium.restore(self.medium.levels().columns() | {name: value})
 
     def tint(self) -> Colour:
-        """As in the paper: fatigue is red, hunger green and thirst blue."""
+        """Return the paper's colour: fatigue is red, hunger green and thirst blue."""
         red, green, blue = (self.medium.needs.get(n, 0.0) for n in ("fatigue", "hunger", "thirst"))
         return red, green, blue
 

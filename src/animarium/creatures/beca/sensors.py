@@ -15,7 +15,7 @@ FIELD_COLOUR = (1.0, 0.85, 0.3)
 
 
 class Sight(Sensor[SightSettings]):
-    """Per kind: the summed strength of its sources, where one is, and whether it is near."""
+    """Sight reads each kind's summed strength, where a source is, and whether it is near."""
 
     Settings = SightSettings
 

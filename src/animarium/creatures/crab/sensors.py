@@ -1,4 +1,4 @@
-"""Roger's eyes."""
+"""Roger sees with two one-dimensional retinas."""
 
 import math
 
@@ -14,24 +14,24 @@ from animarium.world.geometry import Floats
 from animarium.world.parts import Sensor
 
 SUBSAMPLES = 12
-"""Rays in a pixel that an edge crosses. Others need only the two at their sides."""
+"""A pixel that an edge crosses gets this many rays. Others need only the two at their sides."""
 EDGE = 0.01
 SKY = 0.8
-"""The intensity where a ray meets nothing."""
+"""A ray that meets nothing reads this intensity."""
 BODY_SHADE = 0.5
 FIXATION_SPEED = 0.5
-"""Rad/s. An eye that turns faster is passing over, not fixating."""
+"""An eye that turns faster than this many rad/s is passing over, not fixating."""
 SHOWN_PIXELS = 32
 AXIS_WIDTH, AXIS_COLOUR = math.radians(0.5), (0.9, 0.45, 0.0)
 
 
 class RetinaSettings(PartSettings):
     noise: float = Field(default=0.004, ge=0, le=1)
-    """Standard deviation, where white is 1."""
+    """This is the standard deviation of each pixel, where white is 1."""
 
 
 class Retina(Sensor[RetinaSettings]):
-    """One row of pixels along its link's x axis. A wall is uniform, as an ideal background."""
+    """A retina is one row of pixels along its link's x axis. Walls are an ideal, uniform ground."""
 
     Settings = RetinaSettings
     signal = Image
@@ -61,7 +61,7 @@ class Retina(Sensor[RetinaSettings]):
         return light
 
     def _surface(self, body_id: int) -> tuple[float, bool]:
-        """Its shade, and whether it is background."""
+        """Return a surface's shade, and whether it is background."""
         name, world = self._physics.names.get(body_id, ""), self.world
         if thing := world.objects.prisms.get(name) or world.obstacles.get(name):
             return thing.shade, False
@@ -88,7 +88,7 @@ class Retina(Sensor[RetinaSettings]):
         return None if self._surface(body_id)[1] else self._physics.names[body_id]
 
     def fields(self) -> list[Sector]:
-        """A fan of what it sees, and its axis."""
+        """Return the fan that the eye sees, and its axis."""
         sides = angle_of(np.linspace(0, PIXELS, SHOWN_PIXELS + 1)).tolist()
         greys = self._latest.reshape(SHOWN_PIXELS, -1).mean(axis=1).tolist()
         return [Sector((0, 0), 0, AXIS_WIDTH, 2.5, AXIS_COLOUR, self.link)] + [

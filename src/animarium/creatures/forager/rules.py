@@ -20,12 +20,12 @@ class Mouth(NamedTuple):
     reach: float
     edible: NDArray[np.bool_]
     effects: Floats
-    """Per kind of item, its `metabolism.effect_numbers`."""
+    """Each kind of item has a row of its `metabolism.effect_numbers`."""
 
 
 @compiled
 def next_bite(mouth: Mouth, layout: Layout, arena: Arena, pose: Floats, after: int) -> int:
-    """The first slot beyond `after` with something edible at the mouth; -1 if there is none."""
+    """Return the first slot beyond `after` with something edible at the mouth, or else -1."""
     x, y = in_map(pose, mouth.ahead, 0.0)
     for start in range(0, len(layout.x), simd.WIDTH):
         dx, dy = offsets(layout, start, arena, x + pose[X], y + pose[Y])

@@ -21,9 +21,9 @@ FIELD_COLOUR = (1.0, 0.75, 0.15)
 
 class Optics(NamedTuple):
     cones: Floats
-    """Per cone, in the body's frame: x, y, the aim's cosine and sine, the half-width's cosine."""
+    """Each cone has x and y on the body, its aim's cosine and sine, and its half-width's cosine."""
     first_reading: NDArray[np.int64]
-    """Per kind of item, where its readings start; -1 for a kind that is not seen."""
+    """Each kind of item has its readings from this index, or -1 if it is not seen."""
     range: float
     height: float
 

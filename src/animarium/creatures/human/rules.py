@@ -19,10 +19,10 @@ from animarium.world.parts import Rule
 class GuideSettings(PartSettings):
     stiffness: float = Field(default=8000, ge=0, le=1e6)
     damping: float = Field(default=500, ge=0, le=1e5)
-    """Level, in N/m and N·s/m."""
+    """The level springs have this stiffness and damping, in N/m and N·s/m."""
     turn_stiffness: float = Field(default=3500, ge=0, le=1e6)
     turn_damping: float = Field(default=20, ge=0, le=1e4)
-    """In N·m/rad and N·m·s/rad."""
+    """The turning springs have this stiffness and damping, in N·m/rad and N·m·s/rad."""
     max_force: float = Field(default=800, ge=0, le=1e6)
     max_torque: float = Field(default=400, ge=0, le=1e6)
 
@@ -40,7 +40,7 @@ class Guiding(Rule[GuideSettings]):
         self._pelvis = self.world.bullet.bodies[self.body.name]
         self._birth = self.body.pose[[X, Y, YAW]].tolist()
         self._wanted = [0.0] * 2 * len(GUIDED)
-        """Values and then rates, as they were `_age` periods ago."""
+        """These are the wanted values and then their rates, as they were `_age` periods ago."""
         self._age = 0
         self._totals = dict.fromkeys(
             ("samples", "force", "torque", "peak_force", "peak_torque"), 0.0

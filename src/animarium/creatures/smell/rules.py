@@ -62,7 +62,7 @@ class Homeostasis(Rule[DriveSettings]):
         self.drives.pass_time(seconds, nearest[True], nearest[False], eaten * nourishing)
 
     def _still_there(self, slot: int) -> bool:
-        """Another creature may have finished it since it was smelt."""
+        """Return whether an item is still there. Another creature may have finished it."""
         if (item := self.world.items.get(slot)) is None:
             return False
         x, y = self.body.pose[:2].tolist()

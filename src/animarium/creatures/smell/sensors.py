@@ -24,7 +24,7 @@ from animarium.world.parts import Sensor
 
 AURA = 0.16
 WEDGE = math.radians(1.5)
-"""How viewers draw a creature's own smell (metres), and each that it smells."""
+"""Viewers draw a creature's own smell at this size (m), and each that it smells as this wedge."""
 
 
 def _species(body: Body) -> str | None:
@@ -33,16 +33,16 @@ def _species(body: Body) -> str | None:
 
 
 class Sniff(NamedTuple):
-    """One row per smell, strongest first."""
+    """A sniff has one row per smell, the strongest first."""
 
     readings: Floats
-    """Distance, bearing, intensity, then the odour. A free row is at Inf."""
+    """A row holds distance, bearing, intensity and then the odour. A free one is at Inf."""
     kinds: NDArray[np.int64]
     slots: NDArray[np.int64]
 
 
 class _Air:
-    """What all noses of one design smell, found at once through a k-d tree."""
+    """This finds what all noses of one design smell, at once, through a k-d tree."""
 
     def __init__(self, settings: NoseSettings) -> None:
         self._settings, self.kinds = settings, list(settings.known)
@@ -108,7 +108,7 @@ class _Air:
 
 
 class Nose(Sensor[NoseSettings]):
-    """Smells a source within its own range plus the smell's, without telling what it is."""
+    """A nose smells a source within its own range plus the smell's, but cannot tell what it is."""
 
     Settings = NoseSettings
 

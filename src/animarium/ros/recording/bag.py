@@ -1,4 +1,4 @@
-"""A rosbag2 in MCAP that is whole at every moment, so that a crash loses only the last second."""
+"""This rosbag2 in MCAP is whole at every moment, so that a crash loses only the last second."""
 
 import errno
 import io
@@ -40,7 +40,7 @@ def _source(name: str) -> str:
 
 
 def definition(name: str) -> str:
-    """Its .msg file, followed by those of the messages within it."""
+    """Return a message's .msg file, followed by those of the messages within it."""
     names = [name.replace("/msg/", "/")]
     for outer in names:
         fields = " ".join(message_class(outer).get_fields_and_field_types().values())
@@ -62,7 +62,7 @@ def _qos(latched: bool) -> str:
 
 
 class _AlwaysEnded:
-    """A stream of whole records, that puts an ending after each write and writes over it next."""
+    """This stream of whole records puts an ending after each write, and writes over it next."""
 
     def __init__(self, path: Path) -> None:
         self.file, self._size = io.FileIO(path, "x"), 0
@@ -143,7 +143,7 @@ class Bag:
         )
 
     def close(self) -> None:
-        """Adds the index."""
+        """Add the index, and close the file."""
         with self._stream.file, writing(self._path):
             self.flush()
             self._stream.ending = b""

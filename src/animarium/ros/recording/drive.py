@@ -1,4 +1,4 @@
-"""`--record` for a robot. It has a thread of its own, so a slow disk cannot delay a stop."""
+"""This module records a robot on a thread of its own, so that a slow disk cannot delay a stop."""
 
 import time
 from collections.abc import Iterator

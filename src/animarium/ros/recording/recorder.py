@@ -1,4 +1,4 @@
-"""Recording topics from within the process that they wait for, so that none is outrun."""
+"""This module records topics inside the process that they wait for, so that none is outrun."""
 
 import time
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
 
 DEPTH = 1000
 INTERVAL = 1.0
-"""Wall seconds between flushes, and between searches for new topics."""
+"""The recorder flushes, and searches for new topics, after this many wall seconds."""
 
 
 class Recorder:

@@ -1,4 +1,4 @@
-"""A recording, at whichever moment is asked for."""
+"""A replay shows a recording at whichever moment is asked for."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -22,7 +22,7 @@ from animarium.viz.scene import Layout
 
 
 def find_recording(path: Path) -> Path | None:
-    """An MCAP file itself, or that of a bag's or a run's folder."""
+    """Return the path if it is an MCAP file, or else the one in a bag's or a run's folder."""
     found = (
         [path]
         if path.suffix.lower() == ".mcap"
@@ -32,7 +32,7 @@ def find_recording(path: Path) -> Path | None:
 
 
 class Replay:
-    """Holds the messages that the lab shows in memory."""
+    """A replay holds in memory the messages that the lab shows."""
 
     def __init__(self, path: Path) -> None:
         self.reader, self._shown = SceneReader(), dict[str, int]()
@@ -94,7 +94,7 @@ class Replay:
         }
 
     def inspect(self, request: dict[str, Any]) -> dict[str, Any]:
-        """As `/world/inspect`, less what was not recorded."""
+        """Answer as `/world/inspect` does, less what was not recorded."""
         if (agent := self.reader.scene.layout.agents.get(request.get("agent", ""))) is None:
             return {"text": "A recording holds no Books."}
         views, pictures = (

@@ -1,4 +1,4 @@
-"""`--record` for a world: its own topics and its agents', on simulated time."""
+"""This module records a world's own topics and its agents', on simulated time."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from animarium.world.world import Event
 
 GLOBAL = ("clock", "tf", "tf_static", "world")
 SETTLING = 0.05
-"""Seconds for other processes to find a new subscription, and for their last messages to come."""
+"""Other processes get this many seconds to find a subscription, and to send their last messages."""
 
 
 class WorldRecording(Observer):

@@ -1,4 +1,4 @@
-"""An ecosystem for rviz. A point cloud from bytes costs far less than a marker's points."""
+"""Cells reach rviz as point clouds, since bytes cost far less than a marker's points."""
 
 from array import array
 from typing import Any
@@ -21,7 +21,7 @@ _FIELDS = [
 
 
 def _cloud(stamp: Time, spheres: Any, colours: Any) -> PointCloud2:
-    """`rgb` is blue, green and red in the bytes of a float, as ROS has it."""
+    """Return a cloud whose `rgb` is blue, green and red in the bytes of a float, as ROS has it."""
     points = np.zeros((len(spheres), len(_FIELDS)), "<f4")
     points[:, :4], points.view(np.uint8)[:, 16:19] = spheres, np.flip(colours, axis=-1)
     cloud = PointCloud2(height=1, width=len(points), fields=_FIELDS, is_dense=True)

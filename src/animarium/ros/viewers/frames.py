@@ -1,4 +1,4 @@
-"""TF and odometry: `map > NAME/odom > NAME/base_link > NAME/...`."""
+"""This module publishes odometry, and TF as `map > NAME/odom > NAME/base_link > NAME/...`."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ def _stamped(stamp: Time, parent: str, child: str, transform: Transform) -> Tran
 
 
 def _on_ground(body: Body) -> Transform:
-    """The planar pose as if the arena had no edges to wrap at."""
+    """Return the planar pose as if the arena had no edges to wrap at."""
     transform, pose = np.eye(4), body.pose
     transform[:2, :2] = (pose[COS], -pose[SIN]), (pose[SIN], pose[COS])
     transform[:2, 3] = pose[X] + body.wrapped[0], pose[Y] + body.wrapped[1]
@@ -41,7 +41,7 @@ def sensor_frame(body: Body, topic: str) -> str:
 
 
 class Frames:
-    """One agent's. Odometry is ideal: it starts at zero, follows the true motion, never jumps."""
+    """These are one agent's frames. Its odometry is ideal: it starts at zero and never jumps."""
 
     def __init__(self, body: Body, before: "Frames | None" = None) -> None:
         self.body = body
@@ -50,7 +50,7 @@ class Frames:
         self._name, self._robot = body.name, body.agent.body.robot
 
     def _poses(self, world: World) -> tuple[Transform, Transform]:
-        """Of the root link, in `map` and in `odom`."""
+        """Return the pose of the root link, in `map` and in `odom`."""
         position, (x, y, z, w) = world.physics.placement(self._name)
         in_map = np.eye(4)
         in_map[:3, :3], in_map[:3, 3] = quat2mat((w, x, y, z)), position

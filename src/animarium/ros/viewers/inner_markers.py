@@ -1,4 +1,4 @@
-"""A stage's inner state as text above its body in rviz."""
+"""This module shows a stage's inner state as text above its body in rviz."""
 
 import time
 from typing import Any
@@ -13,16 +13,16 @@ from animarium.ros.graph import RELIABLE
 from animarium.ros.viewers.markers import field_marker, line_marker
 
 INTERVAL = 0.25
-"""Wall seconds."""
+"""The text is renewed after this many wall seconds."""
 LIFETIME = 5
-"""Simulated seconds, after which the text of a dead or removed agent goes."""
+"""The text of a dead or removed agent goes after this many simulated seconds."""
 LINE_HEIGHT = 0.045
 LOWEST = 0.3
 MAX_LINES = 24
 
 
 class InnerMarkers:
-    """One namespace per agent and view, so that rviz can hide each."""
+    """These markers have one namespace per agent and view, so that rviz can hide each."""
 
     def __init__(self, node: Node, agent: str) -> None:
         self._agent, self._role = agent, node.get_name()

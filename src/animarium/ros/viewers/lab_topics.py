@@ -1,4 +1,4 @@
-"""What the lab draws from. They are private, and cost far less than markers."""
+"""The lab draws from these private topics, which cost far less than markers."""
 
 import time
 
@@ -11,7 +11,7 @@ from animarium.viz.world_scene import WorldScene
 
 LAYOUT, FRAME = "/world/_layout", "/world/_frame"
 INTERVAL, SHARE = 0.05, 0.04
-"""Wall seconds between frames, unless that would take more than this share of the time."""
+"""Frames are this many wall seconds apart, unless they would take over this share of the time."""
 FIELDS_SHOWN = 30
 """With more agents than this, frames carry no sensor fields."""
 

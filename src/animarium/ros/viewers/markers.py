@@ -1,4 +1,4 @@
-"""The world as rviz markers: walls, obstacles, objects, items, sensor fields, trails and labels."""
+"""This module turns a scene into rviz markers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,7 @@ from animarium.viz.scene import Scene
 TERRAIN_LINES = 33
 LINE_WIDTH = 0.008
 LIFT = 0.003
-"""Keeps flat markers from flickering against rviz's grid."""
+"""Flat markers are lifted by this many metres, or they would flicker against rviz's grid."""
 
 
 def _marker(

@@ -1,4 +1,4 @@
-"""What a viewer knows of a world, from its messages as they come or from a recording."""
+"""A viewer reads a world's scene from its messages, as they come or from a recording."""
 
 import json
 from collections import deque

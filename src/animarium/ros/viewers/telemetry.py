@@ -1,4 +1,4 @@
-"""What `/world` publishes for viewers. What nobody reads is not built."""
+"""This module publishes `/world`'s topics for viewers. What nobody reads is not built."""
 
 import time
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from animarium.viz.world_scene import WorldScene
 from animarium.world.world import Event, World
 
 INTERVALS = {"clock": 0.005, "tf": 0.02, "markers": 0.2, "cells": 0.1, "repeat": 0.1}
-"""Wall seconds. While time stands still the last state is repeated, for viewers that join late."""
+"""These are wall seconds. While time stands still the last state is repeated, for late viewers."""
 DEEP = QoSProfile(depth=100)
 
 

@@ -1,4 +1,4 @@
-"""The `direct` transport: plain calls, and no ROS."""
+"""The `direct` transport calls the stages in this process, with no ROS."""
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ class DirectTransport:
         self._links: dict[str, Link] = {}
         self._changes: list[Change] = []
         self._runners: dict[str, dict[str, StageRunner]] = {}
-        """By agent and role."""
+        """The runners are listed by agent and then by role."""
 
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
         self.remove(list(self._links))

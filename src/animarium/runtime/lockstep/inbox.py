@@ -1,4 +1,4 @@
-"""Samples waiting to be read, and the rule that picks the one that is due."""
+"""An inbox holds the samples that wait to be read, and picks those that are due."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ _NO_SAMPLE = (-1, None)
 
 
 class Inbox:
-    """Keeps two samples per topic: no producer can be more than one ahead of its reader."""
+    """This keeps two samples per topic, since no producer can be more than one ahead."""
 
     def __init__(self, inputs: Iterable[Input], born: int, saved: State | None = None) -> None:
         self._inputs = [
@@ -32,7 +32,7 @@ class Inbox:
             self._newest[topic] = tick, signal
 
     def due(self, tick: int) -> dict[str, Signal] | None:
-        """The inputs for `tick`, or None while one has yet to arrive."""
+        """Return the inputs for `tick`, or None while one has yet to arrive."""
         inputs = {}
         for topic, period, lag in self._inputs:
             age = tick - lag - self._born

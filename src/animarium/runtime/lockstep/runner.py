@@ -1,4 +1,4 @@
-"""Firing one stage on its period. Every transport does it through this class."""
+"""A runner fires one stage on its period, on every transport."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,16 +21,16 @@ from animarium.scenario.agents import AgentSettings
 
 @dataclass(frozen=True)
 class StageSpec:
-    """All that it takes to create an agent's stages, in any process."""
+    """This is all that it takes to create an agent's stages, in any process."""
 
     agent: AgentSettings
     seed: int
     physics_rate: int
     born: int
     tick: int
-    """The next that the world will sense."""
+    """The world will next sense at this tick."""
     saved: State | None = None
-    """Each role's state, and under `samples` the latest of every topic."""
+    """This holds each role's state, and under `samples` the latest of every topic."""
 
     @property
     def samples(self) -> State | None:
@@ -46,7 +46,7 @@ class StageRunner:
         controller = spec.agent.controller
         seconds = controller.watchdog if isinstance(controller, ExternalControllerSettings) else 0
         self.watchdog = max(1, round(seconds * self._rate))
-        """In ticks."""
+        """An external command stays in force for this many ticks."""
         settings = spec.agent.stage(node.role)
         self._random = stream(spec.seed, node.agent, node.role)
         try:
@@ -99,7 +99,7 @@ class StageRunner:
             raise StageError(f"{self.node.name} failed: step returned {{{got}}}, not {{{wanted}}}")
 
     def inspect(self) -> State:
-        """Its views, and what it draws as lines in the body's frame. A fault here ends no run."""
+        """Return its views, and its drawings as lines in the body's frame. No fault ends a run."""
         try:
             views = {name: self.stage.view(name).columns() for name in self.stage.views}
             lines = [as_line(shape) for shape in self.stage.fields()]

@@ -1,4 +1,4 @@
-"""What a simulation asks of the layer that carries signals between the world and the stages."""
+"""A transport carries signals between the world and the stages."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from animarium.world.body import Body
 from animarium.world.world import World
 
 Samples = Mapping[str, Mapping[str, Signal]]
-"""By agent, then by topic."""
+"""Samples are listed by agent and then by topic."""
 
 
 @dataclass(frozen=True)
 class Link:
-    """The world's end of one agent's loop."""
+    """A link is the world's end of one agent's loop."""
 
     body: Body
     spec: StageSpec
@@ -39,7 +39,7 @@ def link_bodies(
 
 
 class Change(NamedTuple):
-    """Settings of a stage that were changed while it ran."""
+    """A change holds the settings of a stage that were set while it ran."""
 
     agent: str
     role: str
@@ -47,7 +47,7 @@ class Change(NamedTuple):
 
 
 class Transport(Protocol):
-    """Only `exchange` is called during a step."""
+    """The loop asks this of a transport. Only `exchange` is called during a step."""
 
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
         """Start an episode with these agents in place of any others."""
@@ -60,10 +60,10 @@ class Transport(Protocol):
         """Deliver the samples, and return what the world awaits from the same agents."""
 
     def save(self) -> dict[str, dict[str, State]]:
-        """What each runner saves, by agent and role."""
+        """Return what each runner saves, by agent and role."""
 
     def inspect(self, agent: str) -> dict[str, State]:
-        """What each of its runners shows, by role."""
+        """Return what each of an agent's runners shows, by role."""
 
     def configure(self, change: Change) -> None:
         """Set a stage's parameters, which have been checked."""

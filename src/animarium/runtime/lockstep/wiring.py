@@ -1,4 +1,4 @@
-"""From a scenario to its nodes: who fires when, and which sample of each input it reads."""
+"""The wiring says when each stage fires, and which sample of each input it reads."""
 
 import math
 import re
@@ -16,10 +16,10 @@ from animarium.scenario.agents import STAGES, AgentSettings
 from animarium.scenario.schema import Scenario
 
 TICK = "_tick"
-"""Paces a stage that none of its inputs would. It is empty, and hidden from ROS tools."""
+"""This empty, hidden topic paces a stage that none of its inputs would."""
 WORLD_PROCESS = "world"
 MAX_PROCESSES = 8
-"""Each costs memory, and local discovery stops at 32."""
+"""Stages share this many processes, since each costs memory and local discovery stops at 32."""
 
 
 class Timing(Enum):
@@ -33,7 +33,7 @@ class Input:
     topic: str
     signal: type[Signal]
     period: int
-    """Its producer's, in ticks."""
+    """The topic's producer fires once in this many ticks."""
     timing: Timing
 
 
@@ -54,13 +54,13 @@ class NodeDescription:
 
 @dataclass(frozen=True)
 class Wiring:
-    """One agent's loop."""
+    """A wiring describes one agent's loop."""
 
     sensors: Mapping[str, int]
-    """The period of each topic that the world publishes."""
+    """This gives the period of each topic that the world publishes."""
     stages: tuple[NodeDescription, ...]
     awaited: tuple[Input, ...]
-    """What the world holds before it steps. Once it does, every stage that was due has fired."""
+    """The world waits for these before it steps. By then every stage that was due has fired."""
 
     @property
     def own_stages(self) -> list[NodeDescription]:
@@ -72,7 +72,7 @@ class Wiring:
 
 
 def describe_nodes(scenario: Scenario, separate: bool = False) -> list[NodeDescription]:
-    """Every stage of a scenario. With `separate` they are shared out among processes."""
+    """Return every stage of a scenario. With `separate` they are shared out among processes."""
     agents = [wire(agent, scenario.world.rate).own_stages for agent in scenario.members()]
     if not separate:
         return [node for nodes in agents for node in nodes]
@@ -167,14 +167,14 @@ def _connect(topic: str, signal: type[Signal], offered: Mapping[str, Input], lat
 
 
 def _is_paced(stage: NodeDescription) -> bool:
-    """Whether a fresh input is due at each of its firings, so that it cannot outrun the world."""
+    """Return whether a fresh input is due at each firing, so that it cannot outrun the world."""
     return any(
         port.timing is Timing.CURRENT and stage.period % port.period == 0 for port in stage.inputs
     )
 
 
 def _awaited(stages: list[NodeDescription], offered: Mapping[str, Input]) -> tuple[Input, ...]:
-    """The commands, and an output of each stage that no later one waits for at every firing."""
+    """Return the commands, and an output of each stage that no later one always waits for."""
     awaited = ["joint_commands"]
     if "actions" in offered and offered["actions"].signal is Signals:
         awaited.append("actions")

@@ -1,4 +1,4 @@
-"""`animarium study beca`"""
+"""This is `animarium study beca`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -48,7 +48,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 def _claim(statement: str, test: str, rows: Rows, key: str = "holds", share: float = 0.8) -> Claim:
-    """It must hold in this share of the seeds on each physics."""
+    """Return a claim that must hold in a share of the seeds on each physics."""
     groups: dict[str, list[bool]] = {}
     for row in rows:
         groups.setdefault(row["physics"], []).append(row[key])

@@ -1,4 +1,4 @@
-"""The `predator_prey` scenario over five simulated minutes."""
+"""This trial runs `predator_prey` for five simulated minutes."""
 
 import math
 from typing import Any
@@ -12,7 +12,7 @@ HUNTING = ("approach_prey", "eat", "approach_prey_and_water")
 
 
 def _escaped(watch: Watch, prey: str, predators: list[str]) -> bool:
-    """It ran from a predator that was hunting nearby, and was alive well afterwards."""
+    """Return whether it ran from a predator that hunted nearby, and was alive well afterwards."""
     notes = watch.notes[prey]
     return any(
         note["doing"] == "runaway"

@@ -13,13 +13,13 @@ from animarium.studies.beca.observation import Watch, watching
 PREY = "prey"
 START = [-0.9, 0, 0]
 SPOT = [-0.15, 0.6]
-"""Beside the door, where the partition hides it from the predators' side."""
+"""The spot lies beside the door, where the partition hides it from the predators' side."""
 PARTITION = [{"at": [0, side * 0.625], "size": [0.1, 0.75, 0.2]} for side in (1, -1)]
 SIZE = [3.8, 2]
 LESIONS = {"A": {}, "B": {"kappa": 1, "rho": 1}}
 MEETING_SECONDS = 6
 CALM_SECONDS = 12
-"""It is then left alone for this long, so that no passing memory is saved with it."""
+"""The prey is then left alone this long, so that no passing memory is saved with it."""
 
 
 def _prey(variant: str) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def _prey(variant: str) -> dict[str, Any]:
 
 
 def _predator(name: str, pose: list[float], hunger: float) -> dict[str, Any]:
-    """Its needs do not grow while it is sated, and hunger is its only one."""
+    """Return a predator whose only need is hunger, which does not grow while it is sated."""
     needs = {need: {"level": 0.0, "growth": 0.0} for need in ("thirst", "fatigue")}
     needs["hunger"] = {"level": hunger, "growth": 0.0015 * bool(hunger)}
     controller, sensors = {"type": "beca", "kind": "predator"}, {"medium": {"needs": needs}}
@@ -66,7 +66,7 @@ def _step_while(watch: Watch, condition: Callable[[], bool]) -> None:
 
 
 def _train(variant: str, seed: int, physics: str) -> dict[str, Any]:
-    """One meeting with a sated predator, behind a door with a red spot before it."""
+    """Stage one meeting with a sated predator, behind a door with a red spot before it."""
     agents = [_prey(variant), _predator("predator", [1.6, -0.3, math.pi / 2], hunger=0)]
     with watching(_world(seed, physics, 60, "red", agents)) as watch:
         _step_while(watch, lambda: not watch.times(PREY, "predator/strength"))
@@ -88,7 +88,7 @@ def _train(variant: str, seed: int, physics: str) -> dict[str, Any]:
 
 
 def _test(saved: str | None, seed: int, physics: str, spot: str, hunters: bool) -> dict[str, Any]:
-    """A saved prey, or without one an untrained A, in a new world."""
+    """Put a saved prey, or without one an untrained A, in a new world."""
     corners = {"predator_0": [1.7, 0.7, -math.pi / 2], "predator_1": [1.7, -0.7, math.pi / 2]}
     agents = [_predator(name, pose, hunger=1) for name, pose in corners.items() if hunters]
     agents += [] if saved else [_prey("A")]

@@ -1,4 +1,4 @@
-"""Section 5.1: motivated and reactive behaviour, by alpha, gamma and phi alone."""
+"""Section 5.1 gets motivated and reactive behaviour from alpha, gamma and phi alone."""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from animarium.studies.beca.observation import Watch, watching
 ANIMAT = "animat"
 SECONDS = 240
 SATED = 0.05
-"""The level of a need below which the animat has had its fill."""
+"""An animat has had its fill once the need is below this level."""
 
 
 class Setting(NamedTuple):

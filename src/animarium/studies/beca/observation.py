@@ -1,4 +1,4 @@
-"""Watching animats from outside."""
+"""This module watches animats from outside."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from animarium.runtime.simulation import Observer, Simulation
 from animarium.scenario.schema import Scenario
 
 Bout = tuple[str, float, float]
-"""A behaviour, its start and its end."""
+"""A bout is a behaviour, with its start and its end."""
 
 
 class Watch(Observer):
@@ -35,7 +35,7 @@ class Watch(Observer):
         return [(name, start, end) for (name, start), end in zip(own, ends, strict=True)]
 
     def times(self, agent: str, signal: str) -> list[float]:
-        """When a sensed value was above zero."""
+        """Return the times at which a sensed value was above zero."""
         return [note["time"] for note in self.notes[agent] if note[signal] > 0]
 
     def doing(self, agent: str, behaviour: str) -> list[float]:

@@ -1,4 +1,4 @@
-"""`animarium study cells`"""
+"""This is `animarium study cells`."""
 
 from statistics import fmean
 

@@ -1,4 +1,4 @@
-"""The paper's experiments on single fields."""
+"""These trials repeat the paper's experiments on single fields."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ ROW_STEPS = 250
 
 
 def founder_trial(seed: int) -> bool:
-    """Whether a lone founder builds a tetrahedron, from which an offspring then parts."""
+    """Return whether a lone founder builds a tetrahedron, from which an offspring then parts."""
     founders = [{"book": "tetrahedron", "at": [0, 0]}]
     field, built = (
         CellField(CellSettings.model_validate({"founders": founders}), (32.0, 32.0), seed),
@@ -32,7 +32,7 @@ def founder_trial(seed: int) -> bool:
 
 
 def unprotected_book() -> dict[str, str]:
-    """The shipped `protected`, with its protector step passed over."""
+    """Return the shipped `protected`, with its protector step passed over."""
     document = parse_yaml(BookFile.model_validate("protected").text, "protected")
     (step,) = (step for step in document["steps"] if step.get("name") == "protect")
     step["do"] = "transition"
@@ -41,7 +41,7 @@ def unprotected_book() -> dict[str, str]:
 
 
 def competition_trial(seed: int, predation: bool, steps: int) -> list[dict[str, Any]]:
-    """The green cells of each tribe over time, which leaves out the protectors."""
+    """Return each tribe's count of green cells over time, which leaves out the protectors."""
     founders = [
         {"name": n, "book": b, "count": 40}
         for n, b in zip(TRIBES, ("protected", unprotected_book()), strict=True)
@@ -86,7 +86,7 @@ def _dark_field(seed: int, delta_s: float) -> CellField:
 
 
 def transport_trial(seed: int, delta_s: float, steps: int) -> tuple[dict[str, Any], CellShapes]:
-    """As in the paper, a negative delta-s is applied to a body that grew under the opposite one."""
+    """Grow a fed body. As in the paper, one for a negative delta-s grows under its opposite."""
     field = _dark_field(seed, abs(delta_s))
     field.advance(steps)
     if delta_s < 0:
@@ -99,7 +99,7 @@ def transport_trial(seed: int, delta_s: float, steps: int) -> tuple[dict[str, An
 
 
 def regulation_trial(seed: int, population: int, steps: int) -> dict[str, Any]:
-    """The second half of a run in which a tenth of the founders eat, fuse and glow."""
+    """Measure the second half of a run in which a tenth of the founders eat, fuse and glow."""
     founders = [
         {"name": b, "book": b, "count": population // n}
         for b, n in (("tetrahedron", 10), ("omnivore", 90))

@@ -1,4 +1,4 @@
-"""`animarium study crab`"""
+"""This is `animarium study crab`."""
 
 from statistics import fmean
 from typing import Any

@@ -1,4 +1,4 @@
-"""The monitoring task, with Roger's beliefs set beside the true room."""
+"""These trials of the monitoring task set Roger's beliefs beside the true room."""
 
 import cmath
 import math
@@ -13,7 +13,7 @@ from animarium.creatures.crab.places import looks
 
 OBJECTS = 12
 REACH = 1.2
-"""Metres from Roger's centre."""
+"""Roger reaches this many metres from his centre."""
 LOOKING = {"agents.roger.controller.weigh": False}
 
 
@@ -26,7 +26,7 @@ def _places(sim: Simulation) -> dict[str, complex]:
 
 
 def _meant(places: dict[str, complex], point: complex) -> str:
-    """The object in that direction."""
+    """Return the true object that lies in a direction."""
     return min(places, key=lambda name: abs(cmath.phase(places[name] / point)))
 
 
@@ -75,7 +75,7 @@ def _stereo_point(percept: Any) -> complex:
 
 
 def _looks(seed: int, changes: dict[str, Any]) -> tuple[list[dict[str, Any]], list[Floats | None]]:
-    """Each object of a room, and how Roger describes it."""
+    """Return each object of a room, with how Roger describes it."""
     with simulate("crab", seed=seed, overrides=LOOKING | changes) as sim:
         sim.step(14)
         places = _places(sim)
@@ -103,7 +103,7 @@ def recognition_trial(seed: int) -> dict[str, float]:
 
 
 def detection_curves(seed: int, policy: str, seconds: int) -> Floats:
-    """Rows of all, new and known objects detected, by second. Each object counts once."""
+    """Return how many objects (all, new and known) have been detected by each second."""
     changes = {"agents.roger.controller.policy": policy}
     with simulate("crab", seed=seed, duration=seconds, overrides=changes) as sim:
         places, first = _places(sim), dict[str, tuple[float, str]]()

@@ -1,4 +1,4 @@
-"""Random goals, judged against the true room, which Roger knows only by sight."""
+"""Roger reaches for random goals, and is judged against the true room, which he only sees."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ SECONDS_PER_GOAL = 25
 
 
 class _Truth:
-    """One arm among the true objects."""
+    """This models one arm among the true objects."""
 
     def __init__(self, arm: Arm, world: World) -> None:
         capsules: list[Capsule] = []
@@ -51,7 +51,7 @@ class _Truth:
 
 
 def _goals(world: World, seed: int, each: int) -> Iterator[tuple[str, complex]]:
-    """As many with every straight joint path blocked as without, then two out of reach."""
+    """Return as many goals with every straight joint path blocked as without, then two too far."""
     _, arms = measure(world.bodies["roger"].agent.body.robot)
     truths, random = [_Truth(arm, world) for arm in arms.values()], stream(seed, "goals")
     found: dict[str, list[complex]] = {"blocked": [], "open": []}

@@ -1,4 +1,4 @@
-"""An arm joint's answer to a step, in PyBullet, beside the designed one."""
+"""This trial sets an arm joint's answer to a step, in PyBullet, beside the designed one."""
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from animarium.core.signals import JointState
 STEP = 0.2
 SECONDS = 0.6
 POSTURES = ((0.0, 0.0), (0.5, -1.2), (-1.0, -2.3), (1.0, 1.57), (-0.6, 2.4))
-"""Shoulder and elbow."""
+"""Each posture gives the angles of the shoulder and the elbow."""
 JOINTS = ("left_shoulder", "left_elbow", "right_shoulder", "right_elbow")
 
 
 def step_response(posture: tuple[float, float], joint: str, feedforward: bool) -> Floats:
-    """Columns of time, the designed response and the measured one, as fractions of the step."""
+    """Return columns of time, and of the designed and measured responses as shares of the step."""
     changes = {"world.objects": [], "agents.roger.servo.feedforward": feedforward}
     with simulate("crab", seed=0, overrides=changes) as sim:
         physics, agent = sim.world.physics, sim.world.bodies["roger"].agent

@@ -1,4 +1,4 @@
-"""`animarium study forager`"""
+"""This is `animarium study forager`."""
 
 import json
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ CONDITIONS: dict[str, tuple[int, dict[str, Any]]] = {
     "paper": (10, _PAPERS_ALGORITHM | {f"{CONTROLLER}.efferent": "states"}),
     "paper_ga": (10, _PAPERS_ALGORITHM),
 }
-"""Seeds and changes to the scenario."""
+"""Each condition has a number of seeds, and its changes to the scenario."""
 _QUICK = {"evolution.generations": 3, "evolution.population": 30, "evolution.test_trials": 10}
 
 
@@ -100,7 +100,7 @@ def _evolve(study: Study, name: str) -> Batch:
 def _draw_champions(
     study: Study, champions: list[dict[str, Any]], brains: dict[int, str]
 ) -> dict[str, Any]:
-    """Figs. 8 to 10. Returns the most modulated champion."""
+    """Draw Figs. 8 to 10, and return the most modulated champion."""
     best = max(champions, key=lambda champion: champion["fitness"])
     life = watch(brains[best["seed"]], LAYOUTS[0], FIGURE_SECONDS)
     whose = f"the fittest default champion (seed {best['seed']}) on an unseen layout."

@@ -1,4 +1,4 @@
-"""The paper's statements, each with the rule that tests it."""
+"""These are the paper's statements, each with the rule that tests it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -59,7 +59,7 @@ def about_evolution(runs: Mapping[str, Rows], histories: Sequence[Columns]) -> l
 
 
 def about_behaviour(champions: Rows, most_modulated: Mapping[str, Any]) -> list[Claim]:
-    """`champions` are those of the defaults that forage."""
+    """Judge the claims about behaviour, by those champions of the defaults that forage."""
     total = len(champions)
     poison = float(np.mean([c["ate_poison"] / max(c["ate_fruit"], 1e-9) for c in champions]))
     backing = sum(c["backing_at_poison"] > max(0.1, 2 * c["backing_otherwise"]) for c in champions)

@@ -1,4 +1,4 @@
-"""The paper's Figs. 7 to 10, drawn from our runs."""
+"""This module draws the paper's Figs. 7 to 10 from our runs."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,7 +13,7 @@ from animarium.viz.recorded import Columns
 
 FRUIT, POISON = (BUILT_IN_KINDS[kind]["colour"] for kind in ("fruit", "poison"))
 WINDOW = 300
-"""Control steps shown around the hardest reversal before poison."""
+"""This many control steps are shown around the hardest reversal before poison."""
 
 
 def evolution(

@@ -1,4 +1,4 @@
-"""Watching a champion live, from outside: what it sensed and did, and where things really were."""
+"""This module watches a champion from outside: what it sensed and did, and where things were."""
 
 import math
 from collections import defaultdict
@@ -21,9 +21,9 @@ AGENT = "khepera"
 CONTROLLER = f"agents.{AGENT}.controller"
 EYE_AHEAD = 0.07
 NEAR_POISON = 0.6
-"""Closeness above which the robot counts as facing poison."""
+"""Above this closeness the robot counts as facing poison."""
 APPROACH = (0.15, 0.6)
-"""Metres from the eye within which the bearing of a fruit is measured."""
+"""The bearing of a fruit is measured within this many metres of the eye."""
 
 Series = NDArray[np.float64]
 
@@ -31,9 +31,9 @@ Series = NDArray[np.float64]
 @dataclass(frozen=True)
 class Life:
     series: dict[str, Series]
-    """One value per control step."""
+    """Each series has one value per control step."""
     eaten: list[tuple[int, Item]]
-    """With the step at which each was."""
+    """Each item that was eaten is listed with its step."""
     left: list[Item]
 
     def approaches(self) -> list[tuple[Series, Series]]:
@@ -53,7 +53,7 @@ class Life:
 
 
 def with_brain(brain: str, **evolution: Any) -> Scenario:
-    """The shipped scenario with this genome's text, and these `evolution` settings."""
+    """Return the shipped scenario with this genome's text, and these `evolution` settings."""
     changes = {f"evolution.{name}": value for name, value in evolution.items()}
     genome = {"name": "champion.json", "text": brain}
     return load_scenario("forager", changes | {f"{CONTROLLER}.genome": genome})
@@ -91,7 +91,7 @@ def watch(brain: str, seed: int, lifetime: float) -> Life:
 
 
 def mean_results(brain: str, seeds: Sequence[int], plasticity: str = "modulated") -> dict[str, Any]:
-    """In the compiled loop, with the foraging verdict."""
+    """Return a genome's mean results over many lives, with the foraging verdict."""
     scenario = with_brain(brain)
     agent = scenario.agents[0]
     controller: Any = agent.controller.changed(plasticity=plasticity)
@@ -106,7 +106,7 @@ def life_on(physics: str, brain: str, seed: int, lifetime: float) -> LifeResults
 
 
 def habits(brain: str, seeds: Sequence[int], lifetime: float) -> dict[str, float]:
-    """Measures of how a champion behaves, over the lives of the first three seeds."""
+    """Measure how a champion behaves, over the lives of the first three seeds."""
     lives = [watch(brain, seed, lifetime) for seed in seeds[:3]]
     series = {
         name: np.concatenate([life.series[name] for life in lives]) for name in lives[0].series

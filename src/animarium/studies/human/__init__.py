@@ -1,4 +1,4 @@
-"""`animarium study human`"""
+"""This is `animarium study human`."""
 
 from itertools import pairwise
 

@@ -1,4 +1,4 @@
-"""Runs of `human`, and what is measured in them."""
+"""These trials run `human`, and measure how he walks."""
 
 import math
 from collections.abc import Mapping
@@ -11,15 +11,15 @@ from animarium.scenario.world import GRAVITY
 
 CONTROLLER = "agents.human.controller"
 LOADED = 0.1
-"""A foot that bears this share of the weight."""
+"""A foot is loaded when it bears this share of the weight."""
 LONGEST = 60
-"""Seconds that he has for a course."""
+"""He has this many seconds for a course."""
 SETTLED = 2.5
-"""Seconds from birth by which he is in his stride."""
+"""He is in his stride this many seconds after birth."""
 
 
 def course_trial(seed: int, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Up to his last goal, or to the first thing that he touches."""
+    """Run a course up to his last goal, or to the first thing that he touches."""
     with simulate("human", seed=seed, duration=LONGEST, overrides=changes) as sim:
         goals = len(sim.stage("human").settings.goals)
         for _ in sim.steps():
@@ -44,7 +44,7 @@ def course_trial(seed: int, changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def level_trial(changes: Mapping[str, Any], seconds: float = 8) -> dict[str, float]:
-    """Walking straight on open ground."""
+    """Measure him as he walks straight on open ground."""
     open_ground: dict[str, Any] = {
         "world.terrain": [],
         "world.size": [60, 6],
@@ -87,7 +87,7 @@ def level_trial(changes: Mapping[str, Any], seconds: float = 8) -> dict[str, flo
 
 
 class _Slip:
-    """How far a foot's loaded points slide, weighted by their load, from one swing to the next."""
+    """This measures how far a foot's points slide between two swings, weighted by their load."""
 
     def __init__(self) -> None:
         self.steps: list[float] = []
@@ -95,7 +95,7 @@ class _Slip:
         self._metres, self._in_air = 0.0, 0
 
     def follow(self, sole: Any, points: Any) -> None:
-        """`points` has rows of x, y, z and load."""
+        """Take in one step's contact points, as rows of x, y, z and load."""
         self._in_air = 0 if len(points) else self._in_air + 1
         if self._sole is not None and points[:, 3].sum() > LOADED:
             on_foot = (points[:, :3] - self._sole[:3, 3]) @ self._sole[:3, :3]

@@ -1,4 +1,4 @@
-"""`animarium study smell`"""
+"""This is `animarium study smell`."""
 
 from statistics import fmean
 from typing import Any

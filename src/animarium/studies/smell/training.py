@@ -1,4 +1,4 @@
-"""Section 11: training the paper's network on colours spread over the whole gradient."""
+"""Section 11 trains the paper's network on colours spread over the whole gradient."""
 
 import numpy as np
 
@@ -8,11 +8,11 @@ from animarium.creatures.smell.odours import examples
 from animarium.creatures.smell.settings import DRIVES, GRADIENT_STEPS, NoseSettings, SmellSettings
 
 PAPER = {96: (20_000, 0.19), 384: (4_000, 0.14)}
-"""By the number of colours: the paper's epochs, and its error after them."""
+"""For each number of colours, this gives the paper's epochs and its error after them."""
 
 
 def error_curve(colours: int, epochs: int, seed: int) -> list[float]:
-    """Per epoch, the mean over colours of the absolute errors summed over the four drives."""
+    """Return each epoch's absolute error, summed over the four drives and averaged over colours."""
     nose, settings = NoseSettings.model_validate({"type": "nose"}), SmellSettings(type="smell")
     random = stream(seed, "training")
     odours, variations = examples(nose, "ruby", GRADIENT_STEPS // colours, random)

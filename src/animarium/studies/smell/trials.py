@@ -1,4 +1,4 @@
-"""Runs of `flock` on planar physics, and what is measured in them."""
+"""These trials run `flock` on planar physics, and measure the flocks."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -26,7 +26,7 @@ def _running(seed: int, both: Mapping[str, Any], seconds: float, **changes: Any)
 
 
 def flocking_trial(seed: int, changes: Mapping[str, Any], seconds: float) -> dict[str, float]:
-    """Means over the last two thirds of a run."""
+    """Return the means of the flocking measures over the last two thirds of a run."""
     with _running(seed, changes, seconds) as simulation:
         simulation.step(seconds / 3)
         world = simulation.world
@@ -49,7 +49,7 @@ def flocking_trial(seed: int, changes: Mapping[str, Any], seconds: float) -> dic
 
 
 def following_trial(seed: int, leaves: bool) -> float:
-    """Metres that five sated creatures move towards far food, for which a sixth leaves."""
+    """Return the metres that five sated creatures move towards far food that a sixth leaves for."""
     ring = [[-3 + 0.4 * np.cos(a), 0.4 * np.sin(a), a] for a in np.arange(6) * np.pi / 3]
     turns = stream(seed, "headings").uniform(-np.pi, np.pi, 6)
     agents: list[dict[str, Any]] = [
@@ -73,7 +73,7 @@ def following_trial(seed: int, leaves: bool) -> float:
 
 
 def _share_right(simulation: Simulation) -> float:
-    """Of fresh odours across all clusters: those with all four signs right, over all creatures."""
+    """Return the share of fresh odours for which the creatures get all four signs right."""
     shares = []
     for name, body in simulation.world.bodies.items():
         stage = simulation.stage(name)
@@ -94,7 +94,7 @@ def _worlds_odours(simulation: Simulation, name: str) -> Any:
 
 
 def learning_trial(seed: int, changes: Mapping[str, Any], minutes: int) -> dict[str, Any]:
-    """Accuracy after each minute of learning, and what is eaten in a third as long again."""
+    """Return the accuracy after each minute of learning, and the meals of a third as long again."""
 
     def eaten() -> float:
         return float(sum(result["eaten"] for result in simulation.results().values()))

@@ -1,4 +1,4 @@
-"""`animarium study worm`"""
+"""This is `animarium study worm`."""
 
 from typing import Any
 

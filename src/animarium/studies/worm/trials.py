@@ -1,4 +1,4 @@
-"""Runs of the worm's scenarios, and what is measured in them."""
+"""These trials run the worm's scenarios, and measure its grips, loops and torques."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ LOOPED = {"agents.worm.body": "worm_loop"}
 
 
 def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Until it says that it has arrived or cannot. Lengths are in metres."""
+    """Run the worm until it says that it has arrived or cannot. Lengths are in metres."""
     with simulate(scenario, seed=seed, overrides=changes) as sim:
         world, agent = sim.world, sim.world.bodies["worm"].agent
         body, start = world.bullet.bodies["worm"], float(world.bodies["worm"].pose[0])

@@ -1,1 +1,1 @@
-"""Opening, plotting and filming fields of cells, which have no agents to draw."""
+"""This package opens, plots and films fields of cells, which have no agents to draw."""

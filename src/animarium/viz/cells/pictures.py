@@ -1,4 +1,4 @@
-"""A field of cells from above."""
+"""This module draws a field of cells from above."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,13 +15,13 @@ from animarium.viz.scene import BOND_COLOUR
 
 PANE, SMOOTHING = 520, 2
 CLOSE_UP = 7.0
-"""Metres across."""
+"""The close view is this many metres across."""
 
 
 def draw_scene(
     scene: CellShapes, size: tuple[float, float], across: float, caption: str = ""
 ) -> Image.Image:
-    """A square about the middle of a field of that size."""
+    """Draw a square about the middle of a field of that size."""
     side = PANE * SMOOTHING
     picture, scale = Image.new("RGB", (side, side), "white"), side / across
     shown = np.minimum(across / np.array(size), 1)
@@ -51,7 +51,7 @@ def draw_scene(
 
 
 def cell_frames(folder: Path, summary: dict[str, Any], most: int) -> Iterator[Image.Image]:
-    """The whole field beside its middle: a run's scenes, or each of an evolution's fields."""
+    """Yield pictures of the field and its middle, for a run's scenes or an evolution's fields."""
     fields = stored_fields(folder)
     size = 2 * fields[0].params.half_x, 2 * fields[0].params.half_y
 

@@ -1,4 +1,4 @@
-"""A field's population, bonds, energy transport and colour over time."""
+"""This module plots a field's population, bonds, energy transport and colour over time."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -22,7 +22,7 @@ PANELS = {
 
 
 def plot_cells(folder: Path, summary: dict[str, Any]) -> list[Path]:
-    """population.png has a line for each field of an evolution, or for each tribe of a run."""
+    """Write population.png, with a line for each field of an evolution or each tribe of a run."""
     figure, by_field = new_figure(12, 8), defaultdict(list)
     panels = dict(zip(PANELS, figure.subplots(3, 2, sharex=True).flat, strict=True))
     with explaining_damage(path := folder / POPULATION):

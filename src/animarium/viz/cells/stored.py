@@ -1,4 +1,4 @@
-"""The fields of cells that a run or an evolution has left in its folder."""
+"""This module reads the fields of cells that a run or an evolution has left in its folder."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""One frame of a film: the arena from above, beside a close view that follows the first agent."""
+"""A film's frame shows the arena from above, beside a close view that follows the first agent."""
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
@@ -15,11 +15,11 @@ from animarium.world.bullet.scenery import Scenery
 from animarium.world.visuals import GROUND_COLOUR
 
 PANE = 420
-"""Pixels."""
+"""Each of the two views is this many pixels across."""
 SMOOTHING = 2
 """The view from above is drawn this much larger, then reduced."""
 CAMERA_DISTANCE = 1.2, 2.4
-"""Metres, plus this many times the body's extent."""
+"""The camera stands this many metres away, plus this many times the body's extent."""
 
 Point = tuple[float, float]
 

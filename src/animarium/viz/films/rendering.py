@@ -1,4 +1,4 @@
-"""Filming a run."""
+"""This module films a run."""
 
 import io
 import math
@@ -21,7 +21,7 @@ FRAME_MILLISECONDS, FIELD_MILLISECONDS = 70, 2000
 def render(
     folder: str | Path, *, frames: int = 150, progress: Callable[[int, int], None] | None = None
 ) -> Path:
-    """As `animarium render`: write run.gif, with at most `frames` spread over the run."""
+    """Write run.gif, with at most `frames` spread over the run, as `animarium render` does."""
     folder = Path(folder)
     if "cells" in (summary := read_summary(folder)):
         pictures = list(cell_frames(folder, summary, frames))

@@ -1,4 +1,4 @@
-"""What a brain did on a robot. There is no true pose to draw."""
+"""This module plots what a brain did on a robot, where there is no true pose to draw."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Figures of evolutions: fitness over generations, the champion's network, replicates."""
+"""This module plots evolutions: fitness over generations, the champion's network, replicates."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -39,7 +39,7 @@ def plot_evolution(folder: Path) -> list[Path]:
 
 
 def draw_histories(axes: Axes, groups: Mapping[str, Sequence[Columns]], column: str) -> None:
-    """Per group, the mean over its runs with a 95% confidence band."""
+    """Draw each group's mean over its runs, with a 95% confidence band."""
     for number, (name, histories) in enumerate(groups.items()):
         length = min(len(history[column]) for history in histories)
         mean, margin = confidence([history[column][:length] for history in histories])
@@ -54,7 +54,7 @@ def draw_histories(axes: Axes, groups: Mapping[str, Sequence[Columns]], column: 
 
 
 def draw_scores(axes: Axes, groups: Mapping[str, Sequence[float]], what: str) -> None:
-    """Every run as a dot, beside the mean with its 95% confidence interval."""
+    """Draw every run as a dot, beside the mean with its 95% confidence interval."""
     for number, scores in enumerate(groups.values()):
         spread = np.linspace(-0.25, -0.05, len(scores))
         axes.scatter(number + spread, scores, 14, f"C{number}", alpha=0.6, lw=0)

@@ -1,4 +1,4 @@
-"""What all figures share."""
+"""This module holds what all figures share."""
 
 import io
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ from animarium.core.storage import write_atomically
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """In inches. It does not go through pyplot, so it needs no display."""
+    """Return a figure of a size in inches. It bypasses pyplot, so it needs no display."""
     return Figure(figsize=(width, height), layout="constrained")
 
 
 def plain(text: str) -> str:
-    """Text that Matplotlib will not read as mathematics."""
+    """Return text that Matplotlib will not read as mathematics."""
     return text.replace("$", r"\$")
 
 
@@ -31,7 +31,7 @@ def label(axes: Axes, x: str, y: str, title: str = "") -> None:
 
 
 def save_figure(figure: Figure, stem: Path, formats: Sequence[str] = ("png",)) -> list[Path]:
-    """The same figure gives the same bytes."""
+    """Write a figure, so that the same one always gives the same bytes."""
     paths = []
     for suffix in formats:
         content = io.BytesIO()
@@ -45,7 +45,7 @@ def save_figure(figure: Figure, stem: Path, formats: Sequence[str] = ("png",)) -
 
 
 def confidence(samples: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The mean over the first axis, and the half-width of its 95% interval by Student's t."""
+    """Return the mean over the first axis, and half its 95% interval by Student's t."""
     from scipy.special import stdtrit
 
     values = np.asarray(samples, float)

@@ -1,4 +1,4 @@
-"""Drawing whatever a folder holds."""
+"""This module draws whatever a folder holds."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from animarium.viz.recorded import RecordedRun, read_summary
 
 
 def plot(folder: str | Path) -> list[Path]:
-    """As `animarium plot`. Returns the files that it wrote into `folder`."""
+    """Do what `animarium plot` does, and return the files that it wrote into `folder`."""
     folder = Path(folder)
     summary = read_summary(folder)
     if "cells" in summary:

@@ -1,4 +1,4 @@
-"""A forager's network, drawn from its genome."""
+"""This module draws a forager's network from its genome."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from animarium.viz.plots.figures import plain
 
 
 def draw_network(axes: Axes, genome: Path) -> None:
-    """The network at birth: senses on the left, motors on the right, the rest on a ring."""
+    """Draw the network at birth: senses on the left, motors on the right, the rest on a ring."""
     controller = {"type": "neuromodulated", "genome": genome.name}
     settings = parse(NeuromodulatedSettings, controller, "", Origin(genome.parent))
     try:

@@ -1,4 +1,4 @@
-"""Figures of a run: the paths among the items, and each agent's signals over time."""
+"""This module plots a run: the paths among the items, and each agent's signals over time."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -65,7 +65,7 @@ def _draw_arena(axes: Axes, run: RecordedRun) -> None:
 
 
 def _draw_paths(axes: Axes, run: RecordedRun, traced: Mapping[str, Columns]) -> None:
-    """The trail of an agent that has needs takes the colour of the greatest."""
+    """Draw the paths. That of an agent that has needs takes the colour of the greatest."""
     for number, (name, path) in enumerate(run.paths.items()):
         agent, signals = run.agents.get(name), traced.get(name, {})
         colour = (agent and agent.colour) or f"C{number}"

@@ -1,4 +1,4 @@
-"""One agent over time: its ethogram, if it names its behaviours, and a panel per topic."""
+"""This module plots one agent over time: its ethogram, if it has one, and a panel per topic."""
 
 import re
 from collections import defaultdict
@@ -29,11 +29,11 @@ _PANELS = {
     "sensors/grip": ("grip", "(.*)"),
     "sensors/drives": ("drives", "([a-z]*)"),
 }
-"""A title, and a pattern that picks the columns worth drawing and captures their labels."""
+"""Each panel has a title, and a pattern that picks its columns and captures their labels."""
 
 
 def needs_of(signals: Columns) -> Columns:
-    """The sensed values named `need/NAME` that ever change."""
+    """Return the sensed values named `need/NAME` that ever change."""
     return {
         n.rpartition(NEED)[2]: v for n, v in signals.items() if f"/{NEED}" in n and np.ptp(v) > 0
     }

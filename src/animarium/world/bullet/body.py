@@ -1,4 +1,4 @@
-"""One jointed body in PyBullet."""
+"""This module holds one jointed body in PyBullet."""
 
 import math
 
@@ -13,7 +13,7 @@ from animarium.world.geometry import YAW, Floats, X, Y
 from animarium.world.physics import Placement
 
 UNLIMITED_EFFORT = 1e3
-"""For a joint whose URDF gives no limit."""
+"""A joint whose URDF gives no limit may exert this much."""
 ROOT = -1
 
 
@@ -28,7 +28,7 @@ class BulletBody:
         self.id = bullet.load(robot, (pose[X], pose[Y], -robot.bottom), heading)
         loaded = [bullet.getJointInfo(self.id, i) for i in range(bullet.getNumJoints(self.id))]
         self.links = {robot.root: ROOT} | {info[12].decode(): info[0] for info in loaded}
-        """PyBullet's index of each link that it has."""
+        """This maps the name of each link that PyBullet keeps to its index there."""
         self.link_names = {index: link for link, index in self.links.items()}
         self._joints = {joint.name: joint for joint in robot.moving_joints}
         self._indices = {joint.name: self.links[joint.child] for joint in robot.moving_joints}
@@ -39,7 +39,7 @@ class BulletBody:
         self._held = JointState()
         self.torques: dict[int, float] = {}
         self.wrench: list[float] = []
-        """A force and a torque from outside, in the map, on the root link's centre of mass."""
+        """This force and torque, in the map, act on the root link's centre of mass."""
         for ends in robot.loops:
             self._close_loop(*ends)
         for joint in robot.moving_joints:
@@ -97,7 +97,7 @@ class BulletBody:
             )
 
     def apply_forces(self) -> None:
-        """Before every step, since a force lasts for one."""
+        """Apply the held torques and wrench. A force lasts one step, so call this before each."""
         if self.wrench:
             centre, _ = self._bullet.getBasePositionAndOrientation(self.id)
             self._bullet.applyExternalForce(
@@ -117,7 +117,7 @@ class BulletBody:
         return (x + dx, y + dy, z + dz), turned
 
     def _carrier(self, link: str) -> tuple[int, Transform]:
-        """The index of the link, or of the one that carries it if it is only a frame."""
+        """Return the index of a link, or of the one that carries it if it is only a frame."""
         offset = np.eye(4)
         for joint in reversed(self.robot.joints):
             if joint.child == link and link not in self.links:
@@ -132,7 +132,7 @@ class BulletBody:
         return as_transform(*state[4:6]) @ offset
 
     def turning_speed(self, link: str) -> float:
-        """Rad/s in the map."""
+        """Return how fast a link turns in the map, in rad/s."""
         if (index := self._carrier(link)[0]) == ROOT:
             return math.hypot(*self._bullet.getBaseVelocity(self.id)[1])
         return math.hypot(*self._bullet.getLinkState(self.id, index, computeLinkVelocity=1)[7])

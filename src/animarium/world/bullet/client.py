@@ -1,4 +1,4 @@
-"""A quiet PyBullet connection."""
+"""This module connects to PyBullet and keeps it from printing."""
 
 import ctypes
 import os
@@ -19,7 +19,7 @@ from animarium.world.bullet.urdf import prepared
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """PyBullet prints from C, past `sys.stdout`."""
+    """Silence the process's output, since PyBullet prints from C, past `sys.stdout`."""
     sys.stdout.flush()
     sys.stderr.flush()
     originals = {stream: os.dup(stream) for stream in (1, 2)}
@@ -47,7 +47,7 @@ def as_transform(position: Any, orientation: Any) -> Transform:
 
 
 class BulletClient:
-    """Calls PyBullet's functions on a connection of its own."""
+    """A client calls PyBullet's functions on a connection of its own."""
 
     def __init__(self) -> None:
         self._id = pybullet.connect(pybullet.DIRECT)

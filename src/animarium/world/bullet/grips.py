@@ -1,4 +1,4 @@
-"""Grips: a link welded to what it touches, by a constraint of bounded force."""
+"""A grip welds a link to what it touches, by a constraint of bounded force."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from animarium.world.bullet.client import BulletClient, pybullet
 from animarium.world.bullet.objects import BulletObjects
 
 LIFT = 0.004
-"""Metres by which a held object rises, so that the floor neither carries nor drags it."""
+"""A held object rises by this many metres, so that the floor neither carries nor drags it."""
 
 
 class _Grip(NamedTuple):

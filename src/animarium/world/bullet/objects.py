@@ -1,4 +1,4 @@
-"""Loose prisms in PyBullet."""
+"""This module holds the loose prisms in PyBullet."""
 
 from typing import Any
 
@@ -6,9 +6,9 @@ from animarium.scenario.prisms import HEIGHT, Prism, corners
 from animarium.world.bullet.client import BulletClient, pybullet
 
 FRICTION = 0.2
-"""Low enough that a push slides the narrowest prism and does not topple it."""
+"""Friction is low enough that a push slides the narrowest prism and does not topple it."""
 TIPPING_INERTIA = 0.03
-"""kg·m² per kg about the level axes, well above a real prism's, so that a blow does not either."""
+"""This inertia about the level axes (kg·m² per kg) is made large, so that no blow topples one."""
 MARGIN = 0.001
 """PyBullet grows a hull by this much."""
 
@@ -57,7 +57,7 @@ class BulletObjects:
         bullet.changeDynamics(body, -1, activationState=pybullet.ACTIVATION_STATE_SLEEP)
 
     def let_sleep(self, name: str, allowed: bool) -> None:
-        """An object at rest then costs no time, but only a collision wakes it."""
+        """Let an object sleep. At rest it then costs no time, but only a collision wakes it."""
         states = (
             [pybullet.ACTIVATION_STATE_ENABLE_SLEEPING]
             if allowed

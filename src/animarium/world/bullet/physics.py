@@ -1,4 +1,4 @@
-"""Rigid-body physics in PyBullet."""
+"""This back end simulates rigid bodies in PyBullet."""
 
 import math
 from collections.abc import Mapping
@@ -24,12 +24,12 @@ SOLVER_ITERATIONS = 20
 RAY_LEAD = 0.005
 """Rays start this far inside the body, since one that starts inside a wall would miss it."""
 SKIN = 0.001
-"""Metres within which two surfaces touch."""
+"""Two surfaces touch when they are within this many metres."""
 GROUND, WALL, NOTHING = "ground", "wall", -1
 
 
 class Hits(NamedTuple):
-    """Per ray: the id of what it met or NOTHING, how far along, and that surface's normal."""
+    """Each ray has the id of what it met or NOTHING, how far along, and that surface's normal."""
 
     ids: NDArray[np.int64]
     fractions: Floats
@@ -40,7 +40,7 @@ class Touch(NamedTuple):
     link: str
     other: str
     force: float
-    """Along the normal, in newtons."""
+    """This is the force along the normal, in newtons."""
     point: tuple[float, float, float]
 
 
@@ -60,7 +60,7 @@ class BulletPhysics:
         bullet.changeDynamics(ground, -1, lateralFriction=1)
         self._grounds = {ground}
         self.names = {ground: GROUND}
-        """By PyBullet's id."""
+        """This maps PyBullet's ids to our names."""
         self.wall_shades = {self._add_box(WALL, wall): wall.shade for wall in walls(settings)}
         self.objects = BulletObjects(bullet, self.names)
         self.grips = BulletGrips(bullet, self.bodies, self.objects)
@@ -73,7 +73,7 @@ class BulletPhysics:
         return box_id
 
     def add_heightfield(self, field: Heightfield) -> None:
-        """It counts as ground."""
+        """Add hills, which count as ground."""
         (rows, columns), heights = field.heights.shape, field.heights
         shape = self._bullet.createCollisionShape(
             pybullet.GEOM_HEIGHTFIELD,
@@ -127,7 +127,7 @@ class BulletPhysics:
         return {contact for contact in both_ways if contact[0] in self.bodies}
 
     def touches(self, name: str) -> list[Touch]:
-        """Every point at which a body touched something in the last step, the ground included."""
+        """Return every point at which a body touched something in the last step, the ground too."""
         body = self.bodies[name]
         return [
             Touch(body.link_names[point[3]], self.names[point[2]], point[9], point[5])

@@ -1,4 +1,4 @@
-"""A world posed again in PyBullet, for its software renderer. Nothing is simulated."""
+"""The scenery poses a world again in PyBullet, for its software renderer, and simulates nothing."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
@@ -24,13 +24,13 @@ FIELD_OF_VIEW = 40
 PITCH = -42
 BALL_POINTS = 100
 NEAREST, FARTHEST = 0.005, 50.0
-"""Metres that a camera sees."""
+"""A camera sees what lies between these distances, in metres."""
 MESH_CELLS = 4000
 """PyBullet limits the size of a mesh."""
 
 
 def _flat_shaded(triangles: Any) -> dict[str, Any]:
-    """A visual mesh, from rows of three corners that run anticlockwise."""
+    """Return a visual mesh, made from rows of three corners that run anticlockwise."""
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     return {
@@ -41,7 +41,7 @@ def _flat_shaded(triangles: Any) -> dict[str, Any]:
 
 
 def _ball(radius: float) -> dict[str, Any]:
-    """PyBullet's own sphere has several times the faces, and takes as much longer to draw."""
+    """Return a ball's mesh. PyBullet's own has several times the faces, and is slower to draw."""
     turns = np.arange(BALL_POINTS) * np.pi * (3 - np.sqrt(5))
     heights = np.linspace(-1, 1, BALL_POINTS)
     rings = np.sqrt(1 - heights**2)
@@ -68,7 +68,7 @@ class Scenery:
     ) -> None:
         self._kinds, self._bullet = kinds, BulletClient()
         self.close = finalize(self, self._bullet.disconnect)
-        """It is also called once nothing refers to this."""
+        """This frees the renderer. It is also called once nothing refers to the scenery."""
         for box in (Box((0, 0, -0.01), (*size, 0.02), GROUND_COLOUR), *boxes):
             half = [side / 2 for side in box.size]
             self._prop(box.colour, box.centre, pybullet.GEOM_BOX, halfExtents=half)
@@ -115,7 +115,7 @@ class Scenery:
             bullet.resetBasePositionAndOrientation(self._objects[key], (x, y, 0), turned)
 
     def place_body(self, name: str, root: Transform | None, joints: Mapping[str, float]) -> None:
-        """`root` is None while the agent is not in the world."""
+        """Pose a body. `root` is None while the agent is not in the world."""
         bullet, body = self._bullet, self._bodies[name]
         position = OFF_STAGE if root is None else root[:3, 3]
         heading = UPRIGHT if root is None else np.roll(mat2quat(root[:3, :3]), -1)
@@ -130,7 +130,7 @@ class Scenery:
     def shoot(
         self, target: Sequence[float], distance: float, size: int, pitch: float = PITCH
     ) -> Image.Image:
-        """A square picture from the south, looking down at `target`."""
+        """Return a square picture from the south, looking down at `target`."""
         view = self._bullet.computeViewMatrixFromYawPitchRoll(target, distance, 0, pitch, 0, 2)
         lens = self._bullet.computeProjectionMatrixFOV(
             FIELD_OF_VIEW, 1, distance / 20, distance * 4
@@ -139,7 +139,7 @@ class Scenery:
         return Image.fromarray(self._draw(size, size, view, lens))
 
     def photograph(self, camera: Transform, lens: CameraIntrinsics) -> NDArray[np.uint8]:
-        """From a frame of the map whose x is forward and z up, with the lens's axis centred."""
+        """Return a centred picture from a frame of the map whose x is forward and z up."""
         place, forward, up = camera[:3, 3], camera[:3, 0], camera[:3, 2]
         view = self._bullet.computeViewMatrix(place, place + forward, up)
         height_degrees = np.degrees(2 * np.arctan(lens.height / 2 / lens.focal[1]))
@@ -157,7 +157,7 @@ class Scenery:
         return np.array(pixels, np.uint8).reshape(height, width, 4)[:, :, :3]
 
     def project(self, points: Any, size: int) -> list[tuple[float, float]]:
-        """Pixels, in the latest picture, of points (x, y, z)."""
+        """Return where points (x, y, z) lie in the latest picture, in pixels."""
         clip = np.array([(x, y, z, 1) for x, y, z in points]) @ self._projection
         depth = np.maximum(clip[:, 3], 1e-3)
         x, y = size * (1 + clip[:, 0] / depth) / 2, size * (1 - clip[:, 1] / depth) / 2

@@ -1,4 +1,4 @@
-"""Rewriting a URDF so that PyBullet reads it as ROS means it."""
+"""This module rewrites a URDF so that PyBullet reads it as ROS means it."""
 
 import math
 from collections.abc import Mapping
@@ -13,18 +13,18 @@ from animarium.robot.description import Robot
 from animarium.robot.wheels import find_wheels
 
 TRACE_MASS = 1e-6
-"""Kilograms, for a massless link that moves. With none, PyBullet would fix it in place."""
+"""A massless link that moves gets this many kilograms, or PyBullet would fix it in place."""
 LEAST_GYRATION = 5e-4
-"""Metres. An inertia below that of its mass at this radius was left out, and is made up."""
+"""An inertia below that of its mass at this radius (m) was left out, and is made up."""
 TREAD = 0.002
 """Metres. A wider wheel rolls on either edge, which changes the track."""
 FLANK = 0.9
-"""Of its radius, to which a wheel keeps its width."""
+"""A wheel keeps its full width up to this share of its radius."""
 DRAWN_MESHES = (".stl", ".obj", ".dae")
 
 
 def prepared(robot: Robot, visible: bool, meshes: bool) -> bytes:
-    """Only with `meshes` does it lead PyBullet to another file."""
+    """Return the URDF for PyBullet. Only with `meshes` does it refer to other files."""
     document = ElementTree.fromstring(robot.urdf.lstrip())
     links, joints = (
         {element.get("name", ""): element for element in document.findall(tag)}

@@ -1,4 +1,4 @@
-"""Compiled motion of wheeled discs: wheels that never slip, and contacts that only block."""
+"""These functions move wheeled discs, whose wheels never slip and whose contacts only block."""
 
 import math
 
@@ -21,12 +21,12 @@ from animarium.world.geometry import (
 )
 
 NOTHING, WALL = -2, -1
-"""What a disc touches, where that is not the index of a box."""
+"""A disc touches one of these, or else the box whose index is given."""
 
 
 @compiled
 def _roll(pose: Floats, forward: float, turn: float, seconds: float) -> None:
-    """Follow the exact arc."""
+    """Move a pose along the exact arc of these speeds."""
     angle = turn * seconds
     yaw = pose[YAW] + angle
     yaw -= math.tau * np.rint(yaw * (1 / math.tau))
@@ -79,7 +79,7 @@ def move(
     turn: float,
     seconds: float,
 ) -> int:
-    """One physics step of one disc, in pieces too short to jump a thin obstacle."""
+    """Move one disc by one physics step, in pieces too short to jump a thin obstacle."""
     travel, longest = abs(forward) * seconds, 0.9 * radius
     pieces = 1 if travel <= longest else math.ceil(min(travel / longest, 1000.0))
     touched = NOTHING

@@ -1,4 +1,4 @@
-"""Planar physics: every body is a disc on two wheels."""
+"""In planar physics every body is a disc on two wheels."""
 
 import math
 from collections.abc import Mapping

@@ -10,7 +10,7 @@ from animarium.world.parts import Rule
 class GripSettings(PartSettings):
     links: tuple[str, ...] = Field(min_length=1)
     force: float = Field(default=50.0, gt=0, le=1e6)
-    """The most newtons, and newton metres, that a grip holds along each axis."""
+    """A grip holds at most this many newtons, and newton metres, along each axis."""
 
 
 class Gripping(Rule[GripSettings]):

@@ -1,4 +1,4 @@
-"""A colour camera, and the scenery that all of a world's cameras share."""
+"""This module holds a colour camera, and the scenery that all of a world's cameras share."""
 
 import math
 from typing import Any, cast
@@ -27,7 +27,7 @@ def _joints(world: WorldInterface, name: str) -> dict[str, float]:
 
 
 def posed_scenery(world: WorldInterface, hidden: Body | None = None) -> Scenery:
-    """The world as it is now. The scenery is built again when bodies or obstacles change."""
+    """Return the scenery posed as the world is now. It is rebuilt if bodies or obstacles change."""
     robots = {name: body.agent.body.robot for name, body in world.bodies.items()}
     built = world.shared(Scenery, list[Any])
     made_for, scenery = built or (None, None)
@@ -44,7 +44,7 @@ def posed_scenery(world: WorldInterface, hidden: Body | None = None) -> Scenery:
 
 
 class Camera(Sensor[CameraSettings]):
-    """A pinhole that looks along its mount's x axis. It does not see its own body."""
+    """This pinhole camera looks along its mount's x axis. It does not see its own body."""
 
     Settings = CameraSettings
     signal = Image

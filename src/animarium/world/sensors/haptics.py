@@ -1,4 +1,4 @@
-"""Touch and grip, for any body in PyBullet."""
+"""These sensors give touch and grip to any body in PyBullet."""
 
 from animarium.core.signals import Signals
 from animarium.core.stage import PartSettings
@@ -6,11 +6,11 @@ from animarium.world.parts import Sensor
 from animarium.world.rules.gripping import Gripping, GripSettings
 
 LIGHTEST_TOUCH = 1e-3
-"""Newtons. A link that touches reads at least this, even if nothing presses."""
+"""A link that touches reads at least this many newtons, even if nothing presses."""
 
 
 class Touch(Sensor[PartSettings]):
-    """The normal force on each link that has a collision shape, in newtons."""
+    """Touch reads the normal force on each link that has a collision shape, in newtons."""
 
     def prepare(self) -> None:
         self._physics = self.world.bullet

@@ -11,7 +11,7 @@ from animarium.world.parts import Sensor
 
 
 class Joints(Sensor[PartSettings]):
-    """Encoders."""
+    """These encoders read the state of every joint that moves."""
 
     signal = JointState
 
@@ -20,7 +20,7 @@ class Joints(Sensor[PartSettings]):
 
 
 class AttitudeSensor(Sensor[PartSettings]):
-    """An ideal inertial unit on the root link. Its yaw is zero at birth."""
+    """This is an ideal inertial unit on the root link. Its yaw is zero at birth."""
 
     signal = Attitude
 

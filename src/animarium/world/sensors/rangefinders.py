@@ -14,11 +14,11 @@ from animarium.world.parts import Sensor
 RAY_WIDTH = math.radians(3)
 RAY_COLOUR = (0.3, 0.55, 0.95)
 SHOWN_REACH = 0.25
-"""Of the range."""
+"""Viewers draw this share of a laser's range."""
 
 
 class Proximity(Sensor[ProximitySettings]):
-    """A ring of rays, the first straight ahead. They meet walls, obstacles and bodies."""
+    """This ring of rays starts straight ahead, and meets walls, obstacles and bodies."""
 
     Settings = ProximitySettings
     signal = Scan
@@ -29,7 +29,7 @@ class Proximity(Sensor[ProximitySettings]):
         if x or y:
             raise ValueError(f"its link '{self.link}' must be on the body's vertical axis")
         self.height = robot.bottom + robot.height / 2 if self.link == robot.root else float(z)
-        """In the root link's frame."""
+        """The rays are at this height in the root link's frame."""
         self.reach = robot.radius + self.settings.range
         self.blank = Scan(
             0.0,
@@ -64,7 +64,7 @@ class Proximity(Sensor[ProximitySettings]):
 
 
 class Laser(Sensor[LaserSettings]):
-    """Rays in its mount's x-y plane. It sees the ground too, but not its own body."""
+    """A laser casts rays in its mount's x-y plane. It sees the ground, but not its own body."""
 
     Settings = LaserSettings
     signal = Scan
