@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 BUILD_INPUTS := pyproject.toml setup.py CMakeLists.txt package.xml requirements.txt constraints.txt \
                 $(wildcard msg/* srv/* packaging/*.*)
 
-.PHONY: demo lab test setup lint bench studies
+.PHONY: demo lab test quick setup lint bench studies
 
 demo: $(INSTALLED)
 	$(BIN)/animarium run forager
@@ -15,6 +15,9 @@ lab: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal
+
+quick: $(INSTALLED)
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow and not ros"
 
 setup: $(INSTALLED)
 

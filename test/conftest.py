@@ -23,6 +23,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Whole folders are marked here, and single tests where they are written."""
+    for item in items:
+        folder = item.path.parent.name
+        if folder in ("ros", "lab") or "client" in item.fixturenames:
+            item.add_marker("ros")
+        if folder in ("studies", "docs"):
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

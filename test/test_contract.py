@@ -25,6 +25,7 @@ def run(scenario, out, seconds=SECONDS):
     return api.run(scenario, seed=SEED, duration=seconds, out=out, transport="direct").summary
 
 
+@pytest.mark.ros
 def test_it_repeats_and_resumes_on_every_transport(scenario):
     assert run(scenario, "one", SECONDS / 2)["ended"] == "duration"
     animarium("run", "one/scenario.yaml", "--transport=ros", "--out=two")
@@ -42,6 +43,7 @@ def test_it_repeats_and_resumes_on_every_transport(scenario):
         assert recorded("one") == recorded("whole")
 
 
+@pytest.mark.slow
 def test_it_plots_and_renders(scenario):
     run(scenario, "one", SECONDS / 2)
     for extra in Path("one/signals").glob("*_[1-9].csv"):  # a group's figures are alike
@@ -61,6 +63,30 @@ def test_its_frames_resolve_and_its_rviz_view_matches(scenario, start, client):
     check_view(client, tree, scenario)
 
 
+@pytest.mark.slow
+def test_no_observation_stays_constant(scenario):
+    """Each kind of sensor, and each agent's percept, must respond to something in a life."""
+
+    def observations():
+        for name, body in sim.world.bodies.items():
+            for topic, signal in sim.signals(name).items():
+                if topic in (*body.sensors, "percept") and (values := signal.columns()):
+                    kind = body.sensors[topic].settings.type if topic != "percept" else name
+                    yield (kind, topic), name, values
+
+    with api.simulate(scenario, seed=SEED) as sim:
+        first, constant = {}, set()
+        for _ in sim.steps():
+            for kind, name, values in observations() if sim.on_row else ():
+                if not any(kind == known for known, _ in first):
+                    constant.add(kind)
+                if first.setdefault((kind, name), values) != values:
+                    constant.discard(kind)
+            if sim.on_row and not constant:
+                break
+    assert not constant
+
+
 def test_its_launch_file_names_it(scenario):
     source = shipped("launch", ".launch.py")[f"{scenario}.launch"].read_text()
     calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
@@ -68,6 +94,7 @@ def test_its_launch_file_names_it(scenario):
 
 
 @needs_launch
+@pytest.mark.ros
 def test_ros2_launch_gives_the_same_files(scenario, start):
     run(scenario, "direct")
     output = launch(start, f"seed:={SEED}", f"duration:={SECONDS}", scenario=scenario).finish()

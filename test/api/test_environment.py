@@ -55,6 +55,7 @@ def test_a_learner_drinks_by_its_own_action_and_death_ends_the_episode():
             env.step(np.float32([np.nan, 0]))
 
 
+@pytest.mark.ros
 def test_an_installed_package_names_a_controller_by_entry_point(monkeypatch):
     Path("site/brains-1.dist-info").mkdir(parents=True)
     Path("site/brains-1.dist-info/METADATA").write_text(

@@ -24,6 +24,7 @@ def small(**more):
     return {f"evolution.{name}": value for name, value in (settings | more).items()}
 
 
+@pytest.mark.slow
 def test_evolution_improves_and_its_champion_runs():
     output = animarium("evolve", "forager", "--generations=12", "--seed=1000", "--out=out").stdout
     history = rows("out/history.csv")
@@ -46,6 +47,7 @@ def test_the_recorded_command_repeats_the_champion():
     assert Path("again/champion.json").read_text() == champion
 
 
+@pytest.mark.slow
 def test_the_example_goes_from_its_command_to_a_sweeps_figure():
     comment = " ".join(line.strip("# \\") for line in ORCHARD.read_text().splitlines()[2:4])
     words = shlex.split(comment.replace("examples/orchard/orchard.yaml", shlex.quote(str(ORCHARD))))
@@ -82,6 +84,7 @@ def test_a_saved_champion_can_go_on_to_noisy_pybullet():
     assert result["test"]["ate_fruit"] > 0
 
 
+@pytest.mark.slow
 def test_any_controllers_settings_can_be_evolved():
     Path("goal.py").write_text("def score(life):\n    return -abs(life['distance'] - 0.3)\n")
     changes = small(population=20, lifetime=1, fitness="goal.py:score", mutation=0.05)

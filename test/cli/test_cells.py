@@ -3,6 +3,7 @@ import json
 import signal
 from pathlib import Path
 
+import pytest
 import yaml
 from commands import animarium, has_rows, recorded, rows, summary
 
@@ -17,6 +18,7 @@ SMALL = {
 CELLS = ["cells", *(f"--set={path}={value}" for path, value in SMALL.items())]
 
 
+@pytest.mark.slow
 def test_an_evolution_repeats_for_any_workers_and_across_a_kill(start):
     epochs = ["--generations=12", "--set=world.cells.epoch_steps=500"]
     animarium("evolve", *CELLS, *epochs, "--out=whole")
@@ -39,6 +41,7 @@ def test_an_evolution_repeats_for_any_workers_and_across_a_kill(start):
     assert api.plot("whole") and api.render("whole").exists()
 
 
+@pytest.mark.slow
 def test_a_creature_is_lifted_read_edited_and_released_against_its_original():
     api.run("cells", overrides=SMALL, duration=20, out="run", transport="direct")
     assert (summary("run")["steps"], summary("run")["cells"]) == (
@@ -64,6 +67,7 @@ def test_a_creature_is_lifted_read_edited_and_released_against_its_original():
     assert "do: connect" in animarium("book", "read", "ABCDEFQdefg", "--bookmarker=EF").stdout
 
 
+@pytest.mark.slow
 def test_founders_can_be_spawned_and_a_field_saved_and_loaded(start, client):
     start("run", *CELLS, "--paused")
 

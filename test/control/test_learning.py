@@ -47,6 +47,7 @@ def test_q_learning_discounts_by_how_long_a_task_takes():
     assert learner.table["s"] == pytest.approx({"quick": best, "slow": DISCOUNT**5 * (1 + best)})
 
 
+@pytest.mark.slow
 def test_the_train_command_writes_a_policy_that_runs():
     animarium("train", "crab", "--out=out", "--episodes=2", "--duration=6")
     assert [row["episode"] for row in rows("out/history.csv")] == ["0", "1"]

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import animarium
 
 KERNEL = """
@@ -18,6 +20,7 @@ def amplify(x):
 """
 
 
+@pytest.mark.slow
 def test_a_constant_from_another_file_is_never_stale_in_the_cache(tmp_path):
     package, original = tmp_path / "animarium", Path(animarium.__file__).parent
     shutil.copytree(original / "core", package / "core")

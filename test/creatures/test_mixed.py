@@ -1,8 +1,10 @@
+import pytest
 from commands import rows
 
 from animarium import api
 
 
+@pytest.mark.slow
 def test_five_creatures_live_side_by_side():
     agents = api.run("mixed", duration=7, out="out", transport="direct").summary["agents"]
     events = {(row["agent"], row["event"]) for row in rows("out/events.csv")}

@@ -39,17 +39,20 @@ def reference(tmp_path_factory):
     return results(evolve(tmp_path_factory.mktemp("reference")).folder)
 
 
+@pytest.mark.slow
 def test_two_workers(reference):
     animarium(*EVOLVE, "--workers=2", "--out=out")
     assert results("out") == reference
 
 
+@pytest.mark.slow
 def test_a_finished_run_can_be_extended(reference):
     evolve("out", generations=4)
     evolve("out", resume=True)
     assert results("out") == reference
 
 
+@pytest.mark.slow
 def test_sigkill_at_any_moment(start, reference):
     moments = random.Random(0)
     for attempt in range(4):
@@ -74,6 +77,7 @@ def test_sigkill_at_any_moment(start, reference):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on(start, workers):
     run = start("evolve", "forager", "--generations=9999", f"--workers={workers}", "--out=out")
     run.until(lambda: has_rows("out/history.csv", 1))
@@ -84,6 +88,7 @@ def test_ctrl_c_says_how_to_go_on(start, workers):
     assert summary("out")["generations"] == len(rows("out/history.csv"))
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint_whole(start, reference):
     evolve("out", generations=4)
     before = Path("out/checkpoint.npz").read_bytes()
@@ -118,6 +123,7 @@ def test_resuming_with_other_settings_is_refused_by_name(options, message):
     assert results("out") == before
 
 
+@pytest.mark.slow
 def test_a_cluster_even_one_that_loses_a_worker(start, reference):
     distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
     dask = (sys.executable, "-m", "dask")
@@ -139,6 +145,7 @@ def test_a_cluster_even_one_that_loses_a_worker(start, reference):
     assert results("whole") == results("bereft") == reference
 
 
+@pytest.mark.slow
 def test_an_unreachable_cluster_fails_clearly():
     pytest.importorskip("distributed", reason="needs the `cluster` extra")
     with socket.socket() as unused:

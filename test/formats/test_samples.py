@@ -31,6 +31,7 @@ def state_in(document):
 
 
 @pytest.mark.parametrize("folder", ["run_mixed", "run_flock", "run_cells", "run_recorded"])
+@pytest.mark.slow
 def test_a_run_is_restored_drawn_and_resumed(folder):
     tables = recorded(folder)
     assert_restored_whole(folder)

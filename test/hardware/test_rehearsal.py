@@ -22,6 +22,7 @@ def events(pilot, kind):
 
 
 @needs_turtlebot3
+@pytest.mark.slow
 def test_the_shipped_brain_forages_on_a_turtlebot3():
     pilot, truth = rehearse("turtlebot3", "forager", 40, body=BURGER)
     assert pilot.brain.ate["fruit"] >= 2 and truth["collisions"] == 0

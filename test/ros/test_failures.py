@@ -42,7 +42,7 @@ def test_ctrl_c_and_sigterm_leave_a_run_that_can_be_resumed(start, transport, nu
 
 
 def test_ctrl_c_while_the_processes_start_is_clean_too(start):
-    run = start("run", "forager", "--transport=processes", "--paused")
+    run = start("run", "forager", "--transport=processes", "--paused", cold_hosts=True)
     run.until(lambda: len(run.children()) == 3)
     os.killpg(run.process.pid, signal.SIGINT)
     run.finish(status=run.process.wait(30))
@@ -61,7 +61,7 @@ def test_a_stage_that_raises_ends_the_run_by_name(start, transport):
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGSTOP])
 def test_a_process_that_dies_ends_the_run_by_name(start, number):
     run = running(start, "processes")
-    (servo,) = [child for child in run.children() if "khepera_servo" in child.cmdline()]
+    _, _, servo = sorted(run.children(), key=lambda child: child.pid)
     servo.send_signal(number)
     assert "error: the process of /khepera/servo" in run.finish(status=1, seconds=30)
     assert_complete("failed")

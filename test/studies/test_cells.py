@@ -5,5 +5,8 @@ def test_one_seed_competes_transports_and_is_regulated():
     animarium("study", "cells", "--quick", "--workers=1", "--out=out")
     body = {float(row["delta_s"]): int(row["body"]) for row in rows("out/transport.csv")}
     assert body[0.1] > body[0] > body[-0.1]
-    assert {row["predation"] for row in rows("out/competition.csv")} == {"True", "False"}
-    assert float(rows("out/regulation.csv")[0]["worst_error"]) < 0.05
+    last = {row["predation"]: row for row in rows("out/competition.csv")}
+    assert 0 < int(last["True"]["unprotected"]) < int(last["False"]["unprotected"])
+    agrees = {row["statement"]: row["agrees"] for row in rows("out/claims.csv")}
+    assert agrees["A lone founder builds a tetrahedron and reproduces"] == "True"
+    assert agrees["A holds the population at 1,000"] == "True"

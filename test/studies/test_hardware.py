@@ -6,4 +6,11 @@ def test_both_brains_drive_the_turtlebot3():
     trials = rows("out/trials.csv")
     assert [row["trial"] for row in trials] == ["turtlebot3_100", "animat"]
     assert all(float(row["metres"]) > 0.05 and row["collisions"] == "0" for row in trials)
-    assert len(rows("out/claims.csv")) == 2
+    assert [row["halts"] for row in trials] == ["0", "0"]
+    # The animat starts with food in view, so it must find that through the camera.
+    doings = [row["detail"] for row in rows("out/animat/brain/events.csv")]
+    assert "approach_food" in doings
+    # Five seconds cannot meet a target of five minutes, and the report must say so.
+    foraging, _ = rows("out/claims.csv")
+    assert foraging["agrees"] == "False"
+    assert foraging["measured"].startswith(f"{trials[0]['fruit']} fruit, {trials[0]['poison']} ")

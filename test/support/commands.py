@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import psutil
-from forked import Forked
+from forked import fork_command
 
 ANIMARIUM = (sys.executable, "-m", "animarium")
 DEADLINE = 120
@@ -18,7 +18,7 @@ DEADLINE = 120
 
 def _run_forked(arguments):
     with tempfile.NamedTemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as errors:
-        process = Forked(arguments, (out.name, errors.name))
+        process = fork_command(arguments, (out.name, errors.name))
         try:
             return subprocess.CompletedProcess(
                 arguments, process.wait(600), out.read(), errors.read()
@@ -69,10 +69,10 @@ def is_gone(process):
 
 
 class Background:
-    def __init__(self, *arguments, program=None):
+    def __init__(self, *arguments, program=None, cold_hosts=False):
         self._log = tempfile.NamedTemporaryFile("w+")  # noqa: SIM115
         if program is None:
-            self.process = Forked(arguments, (self._log.name,) * 2)
+            self.process = fork_command(arguments, (self._log.name,) * 2, cold_hosts)
         else:
             self.process = subprocess.Popen(
                 [*program, *map(str, arguments)],

@@ -2,19 +2,37 @@
 
 import multiprocessing
 import os
+import runpy
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["forked", "preloaded"])
 _OWN_PATH = list(sys.path)
 
 
-def _become_command(arguments, folder, environment, outputs):
-    from animarium.cli import main
+def _become_host(command, before):
+    before()
+    module = command.index("-m") + 1
+    sys.argv[:] = command[module:]
+    runpy.run_module(command[module], run_name="__main__")
 
+
+def _fork_host(command, stdin, preexec_fn):
+    """The real host module, in a real process that need not import everything again."""
+    fork = multiprocessing.get_context("fork")
+    return _Child(fork.Process(target=_become_host, args=(command, preexec_fn)))
+
+
+def _become_command(arguments, folder, environment, outputs, cold_hosts):
+    from animarium.cli import main
+    from animarium.ros.loop import processes
+
+    if not cold_hosts:
+        processes.subprocess = SimpleNamespace(**vars(subprocess) | {"Popen": _fork_host})
     os.setsid()
     os.chdir(folder)
     os.environ.clear()
@@ -25,22 +43,27 @@ def _become_command(arguments, folder, environment, outputs):
     main()
 
 
-class Forked:
-    """As much of `subprocess.Popen` as the tests use. `outputs` are two existing files."""
+def fork_command(arguments, outputs, cold_hosts=False):
+    """`outputs` are two existing files. With `cold_hosts` its hosts start as a user's do."""
+    job = list(map(str, arguments)), str(Path.cwd()), dict(os.environ), outputs, cold_hosts
+    return _Child(_CONTEXT.Process(target=_become_command, args=job))
 
-    def __init__(self, arguments, outputs):
-        job = list(map(str, arguments)), str(Path.cwd()), dict(os.environ), outputs
-        self._process = _CONTEXT.Process(target=_become_command, args=job)
-        self._process.start()
-        self.pid = self._process.pid
+
+class _Child:
+    """As much of `subprocess.Popen` as is used."""
+
+    def __init__(self, process):
+        self._process = process
+        process.start()
+        self.pid = process.pid
 
     def poll(self):
         return self._process.exitcode
 
-    def wait(self, seconds=None):
-        self._process.join(seconds)
+    def wait(self, timeout=None):
+        self._process.join(timeout)
         if self.poll() is None:
-            raise subprocess.TimeoutExpired("animarium", seconds)
+            raise subprocess.TimeoutExpired("animarium", timeout)
         return self.poll()
 
     def send_signal(self, number):

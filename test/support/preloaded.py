@@ -14,8 +14,12 @@ for module in (
     "world.bullet.physics",
     "ros.viewers.telemetry",
     "ros.services",
+    "ros.loop.host",
+    "ros.loop.transport",
+    "viz.films.rendering",
 ):
     import_module(f"animarium.{module}")
 for scenario in shipped_scenarios():
     load_scenario(scenario)
+import_module("scipy.spatial")
 cpu_target.target_context.refresh()

@@ -15,6 +15,7 @@ SWAP = {"type": "swap", "kinds": ["fruit", "poison"]}
 DANCERS = [agent(name, "parts:Dancer") for name in ("ann", "bo")]
 
 
+@pytest.mark.ros
 def test_an_outside_rule_and_sensor_give_the_same_bytes_everywhere():
     Path("mine").mkdir()
     source = Path(__file__).parents[1] / "support/parts.py"
@@ -27,7 +28,7 @@ def test_an_outside_rule_and_sensor_give_the_same_bytes_everywhere():
         animarium("run", path, "--transport", transport, "--out", transport)
     animarium("run", path, "--transport=direct", "--out=resumed", "--duration=3.25")
     Path("mine/lone.py").unlink()
-    animarium("run", "--resume=resumed", "--transport=processes", "--duration=8")
+    animarium("run", "--resume=resumed", "--transport=processes", "--duration=8", cold=True)
     events = recorded("direct")["events.csv"]
     assert all(word in events for word in (b"sprouted", b"ate,fruit", b"ate,poison", b"swapped"))
     assert summary("direct")["rules"]["weather"]["starts"] == 1

@@ -24,7 +24,7 @@ _CONTAINERS = (dict, list, tuple)
 
 
 def pack(state: State) -> bytes:
-    """An NPZ whose entry `tree` is JSON, in which `{"$array": KEY}` stands for another entry."""
+    """Return an NPZ whose entry `tree` is JSON, where `{"$array": KEY}` names another entry."""
     _check_keys(state)
     arrays: dict[str, Any] = {}
 

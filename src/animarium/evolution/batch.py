@@ -112,7 +112,7 @@ class Batch:
             raise InputError(f"cannot resume {self.folder}: {problem}")
 
     def rows(self) -> list[dict[str, Any]]:
-        """One per finished run, with its champion's mean results on unseen layouts."""
+        """Return a row for each finished run, with its champion's means on unseen layouts."""
         return [
             {path: value_text(value) for path, value in member.condition.items()}
             | {"replicate": member.replicate}

@@ -42,7 +42,7 @@ class RequestQueue:
         self._jobs.put(job)
 
     def on_change(self, handle: Any, act: Callable[[Any], Any]) -> Any:
-        """`act` gets each value that a person gives it. Returns the handle."""
+        """Pass each value that a person gives a control to `act`, and return the control."""
 
         async def hear(event: Any) -> None:
             if event.client:

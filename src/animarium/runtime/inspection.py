@@ -140,7 +140,7 @@ def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
 
 
 def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
-    """It keeps its needs and memories, unless it is jointed or gets another controller."""
+    """Rebuild an agent. It keeps its inner state unless it is jointed or has a new controller."""
     world, changed = loop.world, _edited(loop, body, path, value)
     if changed.name != body.name and changed.name in world.bodies:
         raise InputError(f"the name '{changed.name}' is taken")

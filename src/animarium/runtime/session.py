@@ -26,7 +26,7 @@ class Session:
         """The session goes on while this parent process lives, whatever happens in the world."""
         self.jobs: deque[Callable[[], None]] = deque()
         self.wall_seconds = 0.0
-        """Spent stepping, not waiting. The first step loads compiled code, and is left out."""
+        """This counts stepping, not waiting, and omits the first step, which loads code."""
         self._warm = False
         self._interrupts = interrupts
         self._next_step_at = 0.0

@@ -22,7 +22,7 @@ EMPTY = -1
 
 
 class Layout(NamedTuple):
-    """Slots padded to whole lanes. An empty one is at NaN, which no comparison selects."""
+    """The slots are padded to whole lanes. An empty one is at NaN, which fails comparisons."""
 
     x: NDArray[np.float32]
     y: NDArray[np.float32]

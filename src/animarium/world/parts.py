@@ -24,7 +24,7 @@ class WorldPart(Generic[OwnSettings]):
     obeys: Sequence[str] = ()
     """These are the names that it looks for in a body's `actions`."""
     graded: ClassVar[bool] = False
-    """Whether those actions are amounts. A learner is offered only those that are on or off."""
+    """This says that those actions are amounts. A learner is offered only on-off actions."""
 
     def __init__(
         self,

@@ -19,6 +19,11 @@ def watch(*agents, seconds, **world):
     return watching(load_scenario(write(*agents, duration=seconds, physics="planar", **world)))
 
 
+def finish(run):
+    run.simulation.step(math.inf)
+    return run
+
+
 def sight(items, medium=None, **world):
     with simulate(animat(medium=medium), physics="planar", items=items, **world) as simulation:
         return simulation.world.sense(simulation.world.bodies["animat"])["sensors/sight"]
@@ -50,7 +55,7 @@ def test_speed_follows_strength():
 @pytest.mark.parametrize("immortal", [False, True])
 def test_an_unmet_need_kills_all_but_the_immortal(immortal):
     with watch(animat(medium={"immortal": immortal}, needs={"thirst": 1}), seconds=70) as run:
-        deaths = run.finish().deaths()
+        deaths = finish(run).deaths()
     assert deaths == ({} if immortal else {"animat": (pytest.approx(50, abs=0.2), "thirst")})
 
 
@@ -59,14 +64,14 @@ def test_two_equal_needs_are_served_one_after_the_other():
     with watch(
         animat(needs={"hunger": 0.6, "fatigue": 0.6, "thirst": 0}), seconds=7, items=items
     ) as run:
-        names = [name for name, _ in groupby(name for name, _, _ in run.finish().bouts("animat"))]
+        names = [name for name, _ in groupby(name for name, _, _ in finish(run).bouts("animat"))]
     assert names[:2] == ["approach_food", "eat"]
     assert run.bouts("animat")[1][2] - run.bouts("animat")[1][1] > 2
 
 
 def test_it_runs_from_a_blob_that_it_no_longer_sees():
     with watch(animat(), seconds=2.5, items=[{"kind": "blob", "at": [0.6, 0.1]}]) as run:
-        last = run.finish().notes["animat"][-1]
+        last = finish(run).notes["animat"][-1]
     assert (last["doing"], last["blob/strength"]) == ("runaway", 0)
     assert last["x"] < -0.3
 
@@ -77,7 +82,7 @@ def test_only_a_hungry_predator_hunts(hunger, killed):
         "predator", needs={"hunger": hunger, "thirst": 0, "fatigue": 0}, kind="predator"
     )
     with watch(predator, animat("prey", pose=[0.6, 0, 0], speed=0), seconds=8) as run:
-        run.finish()
+        finish(run)
         assert run.times("predator", "prey/strength")
         assert bool(run.doing("predator", "approach_prey")) == killed
         assert [cause for _, cause in run.deaths().values()] == ["killed by predator"] * killed

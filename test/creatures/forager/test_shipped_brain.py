@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from animarium.core.resources import share_folder
 from animarium.evolution.task import Task
@@ -44,6 +45,7 @@ def test_the_reflex_does_not_forage_under_a_blind_network_that_drives_on():
     assert not results["forages"]
 
 
+@pytest.mark.slow
 def test_it_keeps_its_fruit_on_the_pybullet_body():
     fruit = {}
     for physics in ("planar", "bullet"):

@@ -88,9 +88,11 @@ def felt(*smells):
     return board
 
 
-def test_a_stand_in_is_its_lone_source_or_nearer_the_closer_of_two():
-    assert sensations.stand_in(felt((2, 0.3, 1, FOOD))[0, 0, 0]) == pytest.approx((2, 0.3))
-    distance, bearing = sensations.stand_in(felt((1, 0.3, 1, FOOD), (3, -0.3, 1, FOOD))[0, 0, 0])
+def test_an_equivalent_source_is_its_lone_source_or_nearer_the_closer_of_two():
+    assert sensations.equivalent_source(felt((2, 0.3, 1, FOOD))[0, 0, 0]) == pytest.approx((2, 0.3))
+    distance, bearing = sensations.equivalent_source(
+        felt((1, 0.3, 1, FOOD), (3, -0.3, 1, FOOD))[0, 0, 0]
+    )
     places = np.array([[math.cos(0.3), math.sin(0.3)], [3 * math.cos(0.3), -3 * math.sin(0.3)]])
     expected = np.average(places, axis=0, weights=[1, 1 / 3])
     assert (distance * math.cos(bearing), distance * math.sin(bearing)) == pytest.approx(expected)

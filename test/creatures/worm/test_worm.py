@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,6 +11,7 @@ from animarium.core.errors import InputError
 from animarium.creatures.worm.posture import Stance
 from animarium.robot.urdf import parse_urdf
 from animarium.scenario.body_file import BodyFile
+from animarium.scenario.files import load_scenario
 from animarium.studies.worm.trials import BLIND, LOOPED, worm_trial
 
 BODIES = [BodyFile.model_validate(name).robot for name in ("worm", "worm_branched", "worm_loop")]
@@ -34,15 +37,24 @@ def test_rerooting_leaves_every_segments_world_pose_unchanged(robot, seed):
         )
 
 
+def test_motors_that_are_too_weak_are_seen_to_saturate():
+    urdf = load_scenario("worm_stairs").agents[0].body.text
+    weak = {"name": "weak.urdf", "text": re.sub(r'effort="[^"]*"', 'effort="0.02"', urdf)}
+    trial = worm_trial("worm_stairs", 0, {"agents.worm.body": weak, "duration": 1})
+    assert trial["saturated"] > 0.1 and not trial["reached"]
+
+
+@pytest.mark.slow
 def test_it_climbs_the_highest_steps_by_sight_and_not_blind():
     changes = NEAR | {"world.terrain.0.rise": 0.1}
     seeing = worm_trial("worm_stairs", 0, changes)
-    assert seeing["reached"] and seeing["grip_drift"] < 0.002 and seeing["peak_torque"] <= 3
+    assert seeing["reached"] and seeing["grip_drift"] < 0.002 and seeing["saturated"] < 0.01
     assert not worm_trial("worm_stairs", 0, changes | BLIND | {"world.terrain.0.rise": 0.05})[
         "reached"
     ]
 
 
+@pytest.mark.slow
 def test_a_looped_worm_stays_closed_over_the_highest_obstacle():
     changes = {
         "agents.worm.pose": [-0.85, 0, 0],

@@ -56,7 +56,7 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
 
 
 class Eye(Sensor[EyeSettings]):
-    """Metres to the nearest item of each kind in each cone. Obstacles hide items; bodies do not."""
+    """An eye reads the metres to each kind's nearest item in each cone. Obstacles hide items."""
 
     Settings = EyeSettings
 

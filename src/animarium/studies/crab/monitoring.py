@@ -35,7 +35,7 @@ def _point(detail: str) -> complex:
 
 
 def monitoring_trial(seed: int, in_view: bool = True, seconds: float = 90) -> dict[str, Any]:
-    """A thirteenth object is added after two thirds of the time."""
+    """Let Roger monitor a room, which gains a thirteenth object two thirds of the way in."""
     with simulate("crab", seed=seed, duration=seconds, overrides=_room(in_view)) as sim:
         places, stereo = _places(sim), dict[str, float]()
         for _ in sim.steps(2 * seconds / 3):
@@ -87,7 +87,7 @@ def _looks(seed: int, changes: dict[str, Any]) -> tuple[list[dict[str, Any]], li
 
 
 def recognition_trial(seed: int) -> dict[str, float]:
-    """After one room: its objects scattered and turned anew, and twelve others."""
+    """Test whether Roger knows a room's objects, scattered and turned, from twelve others."""
     prisms, first = _looks(seed, _room())
     _, repeats = _looks(seed + 1000, {"world.objects": [p | {"in_view": True} for p in prisms]})
     _, novel = _looks(seed + 2000, _room())

@@ -37,7 +37,7 @@ class Life:
     left: list[Item]
 
     def approaches(self) -> list[tuple[Series, Series]]:
-        """Distance, and bearing in degrees to the left, of each fruit since the previous meal."""
+        """Return each fruit's distances, and leftward bearings in degrees, on the way to it."""
         x, y, yaw = (self.series[name] for name in ("x", "y", "yaw"))
         found, start = [], 0
         for step, item in self.eaten:

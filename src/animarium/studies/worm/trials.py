@@ -19,7 +19,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
         world, agent = sim.world, sim.world.bodies["worm"].agent
         body, start = world.bullet.bodies["worm"], float(world.bodies["worm"].pose[0])
         assert isinstance(agent.controller, WormSettings)
-        gripped_at, drift, gap, torque = dict[str, Any](), 0.0, 0.0, 0.0
+        gripped_at, drift, gap, torques = dict[str, Any](), 0.0, 0.0, []
 
         def place(link: str) -> Any:
             return body.transform_link_to_map(link)[:3, 3]
@@ -33,7 +33,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
                 else:
                     gripped_at.pop(link, None)
             gap = max([gap, *(math.dist(*map(place, ends)) for ends in body.robot.loops)])
-            torque = max(torque, *np.abs(list(body.torques.values())).tolist())
+            torques.append(list(body.torques.values()))
             if sim.events("goal"):
                 break
         travelled = float(world.bodies["worm"].pose[0]) - start
@@ -42,6 +42,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
             float(field.heights[:, field.heights.shape[1] // 2].max())
             for field in world.heightfields
         ]
+        limits = [joint.max_effort for joint in body.robot.moving_joints]
         return {
             "seed": seed,
             "reached": travelled > agent.controller.goal - 0.02,
@@ -50,5 +51,5 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
             "height": max(heights, default=0.0),
             "grip_drift": drift,
             "loop_gap": gap,
-            "peak_torque": torque,
+            "saturated": float(np.mean(np.abs(torques) >= limits)),
         }

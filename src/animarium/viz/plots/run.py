@@ -17,7 +17,7 @@ DETAILED_AGENTS = 10
 
 
 def plot_run(run: RecordedRun) -> list[Path]:
-    """run.png has the paths and the first agent's signals; later agents get signals/NAME.png."""
+    """Write run.png, with the paths and first agent's signals, and signals/NAME.png for others."""
     traced = {name: run.signals(name) for name in list(run.paths)[:DETAILED_AGENTS]}
     first, *others = [name for name, signals in traced.items() if signals] or [""]
     figure = new_figure(13.5 if first else 7, 7)

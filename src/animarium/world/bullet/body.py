@@ -64,7 +64,7 @@ class BulletBody:
         self._bullet.changeConstraint(pin, maxForce=UNLIMITED_EFFORT)
 
     def velocity(self) -> tuple[Floats, Floats]:
-        """Linear, of the root link's centre of mass, and angular; in the map."""
+        """Return the velocity of the root link's centre of mass, and its spin, in the map."""
         linear, angular = self._bullet.getBaseVelocity(self.id)
         return np.array(linear), np.array(angular)
 

@@ -20,7 +20,7 @@ class BulletObjects:
         self._shapes: dict[tuple[str, float], int] = {}
 
     def _shape(self, prism: Prism) -> int:
-        """Shared, since removing a body never frees its shape."""
+        """Return a collision shape. It is shared, since removing a body never frees its shape."""
         if (key := (prism.shape, prism.size)) not in self._shapes:
             size: dict[str, Any] = {"radius": prism.radius, "height": HEIGHT}
             kind = pybullet.GEOM_CYLINDER

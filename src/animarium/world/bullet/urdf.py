@@ -17,7 +17,7 @@ TRACE_MASS = 1e-6
 LEAST_GYRATION = 5e-4
 """An inertia below that of its mass at this radius (m) was left out, and is made up."""
 TREAD = 0.002
-"""Metres. A wider wheel rolls on either edge, which changes the track."""
+"""A tread is cut to this many metres, or it would roll on its edges and change the track."""
 FLANK = 0.9
 """A wheel keeps its full width up to this share of its radius."""
 DRAWN_MESHES = (".stl", ".obj", ".dae")
