@@ -22,7 +22,7 @@ def test_state_round_trips_with_its_precision():
 
 
 def test_a_key_that_would_come_back_as_text_is_refused():
-    with pytest.raises(TypeError, match="the key 1"):
+    with pytest.raises(TypeError, match=r"table\.0\.1: this key"):
         pack({"table": [{1: 2}]})
 
 

@@ -12,7 +12,7 @@ def random():
 
 def test_mutation_flips_every_bit_equally_often(random):
     population = np.zeros((4000, 8), np.uint8)
-    genetic.mutate(population[1:], 0.1, random)
+    genetic.mutate(population[1:], EvolutionSettings(mutation=0.1), random)
     assert not population[0].any()
     assert np.unpackbits(population, axis=1).mean(axis=0) == pytest.approx([0.1] * 64, abs=0.02)
 
@@ -38,7 +38,7 @@ def test_roulette_draws_in_proportion(random, fitness, shares):
 
 def test_elites_survive_and_the_algorithm_climbs(random):
     settings = EvolutionSettings(population=31, elites=2, mutation=0.01)
-    population, best = genetic.first_population(settings, 8, None, random), []
+    population, best = random.integers(0, 256, (31, 8), np.uint8), []
     for _ in range(150):
         ones = np.unpackbits(population, axis=1).sum(axis=1).astype(float)
         best.append(ones.max())
@@ -46,3 +46,12 @@ def test_elites_survive_and_the_algorithm_climbs(random):
     assert population.shape == (31, 8)
     assert best == sorted(best)
     assert best[-1] >= 60 > best[0]
+
+
+def test_real_numbers_cross_whole_and_mutate_by_normal_noise(random):
+    zeros, ones = np.zeros((2000, 4)), np.ones((2000, 4))
+    genetic.cross(zeros, ones, 1, random)
+    assert (zeros + ones == 1).all() and set(zeros.sum(axis=1)) == {1, 2, 3}
+    genetic.mutate(mutants := np.zeros((5000, 8)), EvolutionSettings(mutation_sigma=0.3), random)
+    assert np.mean(mutants != 0) == pytest.approx(1 - 0.994**32, abs=0.01)
+    assert mutants[mutants != 0].std() == pytest.approx(0.3, abs=0.01)

@@ -5,8 +5,7 @@ import pytest
 from scenarios import cruiser, write
 
 from animarium.core.errors import InputError
-from animarium.evolution.task import Task
-from animarium.evolution.trials import SimulatedTrials
+from animarium.evolution.task import Request, Task
 from animarium.scenario.files import load_scenario
 from animarium.scenario.input_file import InputFile
 
@@ -32,35 +31,25 @@ ITEMS = [{"kind": "poison", "at": [0.3, 0]}, {"kind": "fruit", "count": 70}, {"k
         (Path(__file__).parents[2] / "examples/orchard/orchard.yaml", {}),
     ],
 )
-def test_the_compiled_loop_equals_the_live_stages_to_the_last_bit(scenario, changes):
+def test_a_batch_of_foragers_equals_their_live_runs_to_the_last_bit(scenario, changes):
     task = Task(load_scenario(scenario, changes | {"evolution.lifetime": 40}))
-    assert task.slow_because is None
-    genomes = np.random.default_rng(1).integers(
-        0, 256, (7, sum(task.encoding.chromosomes)), np.uint8
-    )
+    (side,) = task.sides
+    genomes = np.random.default_rng(1).integers(0, 256, (7, side.encoding.length), np.uint8)
     genomes[0, 24:] = 255  # no neurons at all
     if scenario == "forager":
-        genomes[1] = bytearray(task.encoding.read(task.agent.controller.genome))
-    seeds = [[11, 12]] * len(genomes)
-    compiled = task.trials.run(genomes, seeds)
-    assert compiled == SimulatedTrials(task.scenario, task.agent.name, task.encoding).run(
-        genomes, seeds
-    )
-    assert compiled[0] is None
-    assert sum(life["distance"] for lives in compiled for life in lives or ()) > 1
-
-
-@pytest.mark.parametrize(
-    ("changes", "reason"),
-    [({"evolution.physics": "bullet"}, "PyBullet"), ({"agents.khepera.servo.noise": 0.1}, "noise")],
-)
-def test_what_the_compiled_loop_lacks_goes_the_general_way(changes, reason):
-    assert reason in Task(load_scenario("forager", changes)).slow_because
+        genomes[1] = side.encoding.read(side.agent.controller.genome)
+    request = Request("", genomes, [[11, 12]] * len(genomes), keep_lives=True)
+    batched = task.score(request)
+    task.batched = False
+    alone = task.score(request)
+    assert (batched.lives, batched.steps) == (alone.lives, alone.steps)
+    assert batched.fitness[0] is None and not batched.plain_seconds
+    assert sum(life["distance"] for lives in batched.lives for life in lives) > 1
 
 
 def test_settings_survive_their_encoding():
     changes = {"evolution.parameters": {"turn_gain": [1, 50], "max_speed": [0.1, 0.7]}}
-    encoding = Task(load_scenario("forager", changes)).encoding
+    encoding = Task(load_scenario("forager", changes)).sides[0].encoding
     text = '{"format": 1, "controller": "neuromodulated", "settings": {"max_speed": 0.25}}'
     controller = encoding.controller(encoding.read(InputFile(name="champion.json", text=text)))
     assert (controller.turn_gain, controller.max_speed) == pytest.approx((30, 0.25), rel=1e-4)

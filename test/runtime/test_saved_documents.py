@@ -14,11 +14,12 @@ def edited(text, **changes):
 
 
 def weights(simulation, name):
-    return simulation.stage(name).network.weights.tolist()
+    return simulation.stage(name).save()["weights"].tolist()
 
 
 def test_any_creature_can_be_carried_to_another_world_with_what_it_has_learnt():
     with simulate(agent(), items=[{"kind": "fruit", "count": 15}]) as simulation:
+        simulation.step()
         at_birth = weights(simulation, "khepera")
         advance(simulation, 5)
         saved, learnt = (

@@ -1,8 +1,7 @@
 """This module reports the progress and the results of `animarium evolve`."""
 
-import json
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
@@ -11,7 +10,24 @@ from animarium.api.evolving import Watcher
 from animarium.cli.progress import Progress
 from animarium.evolution.batch import Batch, value_text
 from animarium.evolution.cells import FieldEvolution
-from animarium.evolution.evolution import Evolution
+from animarium.evolution.evolution import CHAMPIONS, Evolution
+
+
+def _digits(value: float) -> str:
+    """Return a number with four significant digits, or with all of its whole ones."""
+    return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
+
+
+def _speed_note(runs: Sequence[Evolution]) -> str:
+    """Return a line that says what kept these runs from compiled speed, if anything did."""
+    if not all(run.task.batched for run in runs):
+        return "The physics is PyBullet, which steps one life at a time.\n"
+    seconds = sum((Counter(run.state.plain_seconds) for run in runs), Counter[str]())
+    total = sum(run.state.cpu_seconds for run in runs)
+    shares = ", ".join(f"{name} {own / total:.0%}" for name, own in seconds.most_common())
+    return f"These parts have no kernel, and took this share of the time: {shares}.\n" * bool(
+        shares
+    )
 
 
 def watcher(progress: Progress) -> Watcher:
@@ -19,8 +35,9 @@ def watcher(progress: Progress) -> Watcher:
         if not progress.due:
             return
         best = [run.state.history[-1][1] for run in runs if run.state.history]
-        notes = [f"best {max(best):.0f}" if best else ""]
-        notes += {f"(not compiled: {why})" for run in runs if (why := run.task.slow_because)}
+        notes = [f"best {_digits(max(best))}" if best else ""]
+        plain = dict.fromkeys(name for run in runs for name in run.state.plain_seconds)
+        notes += [f"(no kernel: {', '.join(plain)})"] if plain else []
         notes += [] if workers else ["(waiting for workers to join the cluster)"]
         done = sum(len(run.state.history) for run in runs)
         progress.show(done, sum(run.settings.generations for run in runs), " ".join(notes))
@@ -46,17 +63,19 @@ def describe_fields(evolution: FieldEvolution) -> str:
 def describe(planned: Evolution | Batch, scenario: str, changes: list[str]) -> str:
     if isinstance(planned, Batch):
         return _describe_batch(planned)
-    summary, champion = planned.summary, planned.folder / "champion.json"
-    evolved = json.loads(champion.read_text()).get("settings", {"genome": champion})
+    summary, sides = planned.summary, planned.task.sides
     changes = [change for change in changes if not change.startswith("evolution.")]
-    changes += [f"agents.{summary['agent']}.controller.{k}={v}" for k, v in evolved.items()]
+    for side, name in zip(sides, CHAMPIONS, strict=False):
+        changes.append(f"agents.{side.agent.name}.controller.genome={planned.folder / name}")
     command = ["animarium", "run", scenario, *(word for c in changes for word in ("--set", c))]
-    path = f" It was not compiled: {planned.task.slow_because}." if not summary["compiled"] else ""
+    rival = ""
+    if "opponent" in summary:
+        rival = f"Its opponent, {summary['opponent']}: {_results([summary['opponent_test']])}.\n"
     return (
         f"Evolved to generation {summary['generations']}: {summary['steps']:,} control steps in "
-        f"{summary['cpu_seconds']:.1f} CPU seconds.{path}\n"
+        f"{summary['cpu_seconds']:.1f} CPU seconds.\n{_speed_note([planned])}"
         f"The champion on {planned.settings.test_trials} unseen layouts: "
-        f"{_results([summary['test']])}.\nRun it: {shlex.join(command)}"
+        f"{_results([summary['test']])}.\n{rival}Run it: {shlex.join(command)}"
     )
 
 
@@ -68,7 +87,8 @@ def _describe_batch(batch: Batch) -> str:
     lines = [f"  {name}: {_results(tests)}" for name, tests in conditions.items()]
     files = f"{batch.folder / 'results.csv'} and {batch.folder / 'results.svg'}"
     where = "Each run's champion.json and scenario.yaml are in the folder that its row names."
-    return "\n".join(["Champions on unseen layouts:", *lines, f"Wrote {files}", where])
+    note = _speed_note([member.evolution for member in batch.members])
+    return "\n".join([f"{note}Champions on unseen layouts:", *lines, f"Wrote {files}", where])
 
 
 def _results(tests: list[dict[str, Any]]) -> str:

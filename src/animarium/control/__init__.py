@@ -3,6 +3,9 @@
 from animarium.core.registry import register
 
 register("controller", "external", "animarium.control.external:External")
+register("controller", "ctrnn", "animarium.control.networks.ctrnn:Ctrnn")
+register("controller", "mlp", "animarium.control.networks.mlp:Mlp")
+register("perception", "scaled", "animarium.control.perception.scaled:ScaledPerception")
 register("perception", "external", "animarium.control.external:ExternalPerception")
 register("servo", "external", "animarium.control.external:ExternalServo")
 register("perception", "flat", "animarium.control.perception.flat:FlatPerception")

@@ -1,8 +1,13 @@
 """These errors reach users as one message. The functions give them a common wording."""
 
 import difflib
+import sysconfig
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_LIBRARIES = f"{Path(__file__).parents[1]}/", *map(sysconfig.get_path, ("stdlib", "purelib"))
 
 
 class AnimariumError(Exception):
@@ -31,11 +36,24 @@ class StageError(RunError):
     def __init__(self, culprit: str, cause: BaseException | None = None) -> None:
         if cause is not None:
             frames = traceback.extract_tb(cause.__traceback__)
-            # Past our own checks, to the line that broke them.
-            frame = [f for f in frames if "/animarium/core/" not in f.filename][-1]
+            # Name the user's own line, or else the one that broke our checks.
+            outer = [f for f in frames if "/animarium/core/" not in f.filename] or frames
+            users = [f for f in outer if not f.filename.startswith(_LIBRARIES)]
+            frame = (users or outer)[-1]
             place = f"{frame.filename}, line {frame.lineno}"
             culprit = f"{culprit} failed: {type(cause).__name__}: {cause} ({place})"
         super().__init__(culprit)
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Turn an exception in somebody's code into one message that names the part and the line."""
+    try:
+        yield
+    except AnimariumError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise StageError(culprit, error) from error
 
 
 def suggestion(found: object, names: Iterable[str]) -> str:

@@ -78,6 +78,12 @@ def _checked(role: str, name: str) -> Any:
         raise InputError(f"'{name}' is not a subclass of {base}")
     if not (isinstance(found.Settings, type) and issubclass(found.Settings, PartSettings)):
         raise InputError(f"the Settings of '{name}' must be a subclass of PartSettings")
+    users = (each for each in found.__mro__[:-1] if not each.__module__.startswith("animarium."))
+    own = {key for each in users for key in vars(each)}
+    if base != "Stage" and "__init__" in own:
+        raise InputError(f"'{name}' defines __init__; a {base} sets itself up in `prepare(self)`")
+    if base != "Stage" and "save" in own and "restore" not in own:
+        raise InputError(f"'{name}' has `save` but no `restore`, so a resume would lose its state")
     return found
 
 

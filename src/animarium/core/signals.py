@@ -118,6 +118,13 @@ class Scan:
         _assign(self, "ranges", np.array(ranges, np.float32))
         self.ranges.flags.writeable = False
 
+    def with_ranges(self, ranges: NDArray[np.float32]) -> "Scan":
+        """Return a scan of the same rays that holds other ranges."""
+        scan = object.__new__(Scan)
+        vars(scan).update(vars(self), ranges=np.array(ranges, np.float32))
+        scan.ranges.flags.writeable = False
+        return scan
+
     @property
     def directions(self) -> NDArray[np.float64]:
         """Each ray has one unit vector, in the sensor's frame."""

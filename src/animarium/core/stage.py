@@ -44,6 +44,8 @@ class Anatomy:
     sensors: Mapping[str, PartSettings]
     senses: Topics
     """These are the topics that the sensors publish."""
+    perception: str = ""
+    """This is the type of its perception."""
 
 
 @dataclass(frozen=True)

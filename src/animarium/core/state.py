@@ -21,18 +21,17 @@ State = dict[str, Any]
 _TREE = "tree"
 _ARRAY = "$array"
 _CONTAINERS = (dict, list, tuple)
+_LEAVES = (float, str, int, type(None), np.ndarray, np.generic)
 
 
 def pack(state: State) -> bytes:
     """Return an NPZ whose entry `tree` is JSON, where `{"$array": KEY}` names another entry."""
-    _check_keys(state)
+    _check_tree(state)
     arrays: dict[str, Any] = {}
 
     def set_aside(value: object) -> object:
         if isinstance(value, np.generic):
             return value.item()
-        if not isinstance(value, np.ndarray):
-            raise TypeError(f"a {type(value).__name__} cannot be saved; use plain data or arrays")
         arrays[key := str(len(arrays))] = value
         return {_ARRAY: key}
 
@@ -42,15 +41,16 @@ def pack(state: State) -> bytes:
     return content.getvalue()
 
 
-def _check_keys(tree: Any) -> None:
-    """Refuse keys that are not text, since JSON would quietly turn a number into text."""
-    if isinstance(tree, dict):
-        for key in (key for key in tree if not isinstance(key, str)):
-            raise TypeError(f"the key {key!r} cannot be saved; keys must be text")
-        tree = list(tree.values())
-    for part in tree if isinstance(tree, _CONTAINERS) else ():
+def _check_tree(tree: Any, path: str = "") -> None:
+    """Refuse what cannot be saved, by its path. JSON would quietly turn a numeric key into text."""
+    for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        if isinstance(tree, dict) and not isinstance(key, str):
+            raise TypeError(f"{path}{key!r}: this key cannot be saved; keys must be text")
         if isinstance(part, _CONTAINERS):
-            _check_keys(part)
+            _check_tree(part, f"{path}{key}.")
+        elif not isinstance(part, _LEAVES):
+            kind = type(part).__name__
+            raise TypeError(f"{path}{key}: a {kind} cannot be saved; use plain data or arrays")
 
 
 def unpack(content: bytes, source: str) -> State:

@@ -14,6 +14,7 @@ from animarium.core.documents import check_format, parse_json, read_text
 from animarium.core.errors import InputError
 from animarium.core.storage import check_unused, table_text, write_atomically, write_json
 from animarium.evolution.evolution import Evolution
+from animarium.evolution.sides import evolving_agents
 from animarium.scenario.files import load_scenario
 from animarium.scenario.schema import Scenario
 
@@ -32,9 +33,13 @@ def _check_overrides(scenario: Scenario, overrides: Mapping[str, Any]) -> None:
     settings, ignored = scenario.evolution, {"duration": "evolution.lifetime"}
     if scenario.world.physics != settings.physics:
         ignored["world.physics"] = "evolution.physics"
-    if scenario.agents and not settings.parameters:
-        name = settings.agent or scenario.agents[0].name
-        ignored[f"agents.{name}.controller.genome"] = "evolution.start_from"
+    agents = evolving_agents(scenario) if scenario.agents else ()
+    for agent, prefix in zip(agents, ("", "opponent_"), strict=False):
+        if not getattr(settings, f"{prefix}parameters"):
+            ignored[f"agents.{agent.name}.controller.genome"] = f"evolution.{prefix}start_from"
+    if settings.algorithm == "cma":
+        unused = ("crossover", "mutation", "mutation_sigma")
+        ignored |= {f"evolution.{key}": "evolution.sigma" for key in unused}
     for path in overrides.keys() & ignored.keys():
         raise InputError(f"{path} has no effect on evolution; set {ignored[path]} instead")
 
@@ -118,6 +123,7 @@ class Batch:
             | {"replicate": member.replicate}
             | {key: summary[key] for key in ("seed", "generations", "steps")}
             | summary["test"]
+            | {f"opponent_{key}": value for key, value in summary.get("opponent_test", {}).items()}
             | {
                 "version": __version__,
                 "folder": str(member.evolution.folder.relative_to(self.folder)),

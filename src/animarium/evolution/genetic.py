@@ -1,29 +1,37 @@
-"""The canonical genetic algorithm on arrays of bits. A genome is one row of bytes."""
+"""This is the canonical genetic algorithm, on rows of bytes or of real numbers."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from animarium.evolution.encodings.base import Encoding, Genome, Population
 from animarium.scenario.evolution import EvolutionSettings
 
-Population = NDArray[np.uint8]
 Fitness = NDArray[np.float64]
+BITS_PER_REAL = 32
+"""For the chance of a mutation, a real number counts as this many bits."""
 
 
 def first_population(
-    settings: EvolutionSettings, length: int, founder: bytes | None, random: np.random.Generator
+    settings: EvolutionSettings,
+    encoding: Encoding,
+    founder: Genome | None,
+    random: np.random.Generator,
 ) -> Population:
-    """Random genomes of `length` bytes, or else the founder and mutants of it."""
+    """Return random genomes, or else the founder and mutants of it."""
+    shape = settings.population, encoding.length
+    if founder is None and encoding.real:
+        return random.normal(0, settings.sigma, shape)
     if founder is None:
-        return random.integers(0, 256, (settings.population, length), np.uint8)
-    population = np.tile(np.frombuffer(founder, np.uint8), (settings.population, 1))
-    mutate(population[1:], settings.mutation, random)
+        return random.integers(0, 256, shape, np.uint8)
+    population = np.tile(founder, (settings.population, 1))
+    mutate(population[1:], settings, random)
     return population
 
 
 def ranking(fitness: Fitness) -> NDArray[np.intp]:
-    """Indices, best first; ties keep their order."""
+    """Return the indices, best first. Ties keep their order."""
     return np.argsort(-fitness, kind="stable")
 
 
@@ -34,7 +42,7 @@ def breed(
     chromosomes: Sequence[int],
     random: np.random.Generator,
 ) -> Population:
-    """The next generation. `chromosomes` holds the length of each, in bytes."""
+    """Return the next generation. `chromosomes` holds the length of each."""
     children = len(population) - settings.elites
     pairs = -(-children // 2)
     mothers, fathers = population[roulette(fitness, 2 * pairs, random).reshape(2, pairs)]
@@ -43,7 +51,7 @@ def breed(
         part = slice(start, start := start + length)
         cross(mothers[:, part], fathers[:, part], settings.crossover, random)
     offspring = np.concatenate([mothers, fathers])[:children]
-    mutate(offspring, settings.mutation, random)
+    mutate(offspring, settings, random)
     return np.concatenate([population[ranking(fitness)[: settings.elites]], offspring])
 
 
@@ -57,19 +65,28 @@ def cross(
     first: Population, second: Population, chance: float, random: np.random.Generator
 ) -> None:
     """Swap, in place, what follows one point of each pair. The point may fall inside a gene."""
-    pairs, length = first.shape
-    points = np.where(
-        random.random(pairs) < chance, random.integers(1, 8 * length, pairs), 8 * length
-    )
+    (pairs, length), real = first.shape, first.dtype != np.uint8
+    end = length if real else 8 * length
+    points = np.where(random.random(pairs) < chance, random.integers(1, max(end, 2), pairs), end)
+    if real:
+        tail = np.arange(length) >= points[:, None]
+        first[tail], second[tail] = second[tail], first[tail]
+        return
     kept_bits = np.clip(points[:, None] - 8 * np.arange(length), 0, 8)
     difference = (first ^ second) & (0xFF >> kept_bits).astype(np.uint8)
     first ^= difference
     second ^= difference
 
 
-def mutate(population: Population, chance: float, random: np.random.Generator) -> None:
-    """Flip each bit, in place, with this chance."""
-    bits = 8 * population.size
+def mutate(
+    population: Population, settings: EvolutionSettings, random: np.random.Generator
+) -> None:
+    """Flip some bits, or add normal noise to some real numbers, in place."""
+    bits, chance = 8 * population.size, settings.mutation
+    if population.dtype != np.uint8:
+        hit = random.random(population.shape) >= (1 - chance) ** BITS_PER_REAL
+        population[hit] += random.normal(0, settings.mutation_sigma, np.count_nonzero(hit))
+        return
     flipped = random.choice(bits, random.binomial(bits, chance), replace=False, shuffle=False)
     rows, columns = np.divmod(flipped // 8, population.shape[1])
     np.bitwise_xor.at(population, (rows, columns), (0x80 >> flipped % 8).astype(np.uint8))

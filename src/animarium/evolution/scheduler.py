@@ -1,26 +1,16 @@
 """The scheduler keeps workers busy with any number of evolutions. It never changes a result."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from animarium.evolution.executors import Workers, result_of
-from animarium.evolution.genetic import Population
-from animarium.evolution.task import Scores, score_piece
-from animarium.evolution.trials import Seeds
+from animarium.evolution.task import Request, Scores, load_task, score_piece
 
 MIN_PIECE_SECONDS = 0.02
 """Handing out a smaller piece costs more than it saves."""
-
-
-class Request(NamedTuple):
-    task: str
-    genomes: Population
-    seeds: Seeds
-    keep_outcomes: bool = False
 
 
 Process = Generator[Request, Scores, None]
@@ -47,16 +37,14 @@ def run_all(processes: Iterable[Process], workers: Workers, poll: Callable[[], N
             active.remove(entry)
             return
         entry.trials = sum(map(len, request.seeds))
-        # Twice as many pieces as workers, since lives differ in length.
-        wanted = 1 if count == 1 else math.ceil(2 * count / (len(active) + len(waiting)))
-        affordable = entry.trials * entry.seconds_per_trial / MIN_PIECE_SECONDS
+        # Lone lives differ in length, so they want spare pieces. A batch is faster when whole.
+        spread = 1 if count == 1 or load_task(request.task).batched else 2
+        wanted = math.ceil(spread * count / (len(active) + len(waiting)))
+        affordable = max(entry.trials, 1) * entry.seconds_per_trial / MIN_PIECE_SECONDS
         pieces = max(1, int(min(wanted, affordable, len(request.genomes))))
         cuts = [len(request.genomes) * piece // pieces for piece in range(pieces + 1)]
-        task, genomes, seeds, keep_outcomes = request
-        entry.pieces = [
-            workers.executor.submit(score_piece, task, genomes[part], seeds[part], keep_outcomes)
-            for part in map(slice, cuts, cuts[1:])
-        ]
+        parts = map(request.part, map(slice, cuts, cuts[1:]))
+        entry.pieces = [workers.executor.submit(score_piece, part) for part in parts]
 
     while waiting or active:
         poll()
@@ -68,7 +56,7 @@ def run_all(processes: Iterable[Process], workers: Workers, poll: Callable[[], N
         finished = [entry for entry in active if unfinished.isdisjoint(entry.pieces)]
         for entry in finished:
             scores = _joined([result_of(piece) for piece in entry.pieces])
-            entry.seconds_per_trial = scores.cpu_seconds / entry.trials
+            entry.seconds_per_trial = scores.cpu_seconds / max(entry.trials, 1)
             advance(entry, scores, count)
         if not finished:
             wait(unfinished, timeout=0.2, return_when=FIRST_COMPLETED)
@@ -79,5 +67,6 @@ def _joined(parts: list[Scores]) -> Scores:
         [fitness for part in parts for fitness in part.fitness],
         sum(part.steps for part in parts),
         sum(part.cpu_seconds for part in parts),
-        [outcome for part in parts for outcome in part.outcomes],
+        sum((part.plain_seconds for part in parts), Counter()),
+        [lives for part in parts for lives in part.lives],
     )

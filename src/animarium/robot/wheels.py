@@ -80,6 +80,15 @@ def find_wheels(robot: Robot) -> tuple[tuple[str, str], Drive]:
 
 
 @lru_cache(maxsize=64)
+def has_wheels(robot: Robot) -> bool:
+    """Return whether a body drives on two wheels."""
+    try:
+        return bool(find_wheels(robot))
+    except InputError:
+        return False
+
+
+@lru_cache(maxsize=64)
 def find_axle(robot: Robot) -> tuple[complex, float]:
     """Return the axle's middle (ahead + 1j * left of the root) and the body's radius about it."""
     left, right = _candidates(robot)

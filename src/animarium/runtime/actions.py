@@ -6,6 +6,7 @@ from animarium.core.errors import AnimariumWarning, suggestion
 from animarium.core.signals import Signals
 from animarium.core.stage import BEHAVIOUR, EVENT
 from animarium.runtime.lockstep.transport import Link
+from animarium.world.body import Body
 from animarium.world.world import World
 
 
@@ -26,6 +27,15 @@ def announced(
     if doing and doing[0] != behaviour:
         events.append(("behaviour", behaviour := doing[0]))
     return events, behaviour
+
+
+def take_actions(world: World, body: Body, actions: Signals) -> None:
+    """Give a body the actions that its controller has sent, and log what they announce."""
+    if actions != body.actions:
+        events, body.behaviour = announced(body.actions, actions, body.behaviour)
+        body.actions = actions
+        for event in events:
+            world.note(body.name, *event)
 
 
 def warn_of_unobeyed(actions: Signals, link: Link, world: World, named: set[str]) -> None:

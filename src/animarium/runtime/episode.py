@@ -1,96 +1,135 @@
-"""An episode that stops at each of one agent's percepts, for its caller to answer."""
+"""An episode stops whenever its learners have a percept, for its caller to answer."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
+
+import numpy as np
 
 from animarium.core import registry
 from animarium.core.errors import InputError
-from animarium.core.signals import JointState, Signal, Signals, Velocity
-from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
+from animarium.core.kernels.base import Array
+from animarium.core.kernels.stage import KernelStage
+from animarium.core.settings import parse
+from animarium.core.signals import JointState, Signals, Velocity
+from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
+from animarium.runtime.engine.swarm import FEWEST
 from animarium.runtime.simulation import Simulation
+from animarium.scenario.agents import AgentSettings
 from animarium.scenario.schema import Scenario
 
-
-class _LearnerSettings(PartSettings):
-    jointed: bool
+MAX_SPEEDS = (0.5, 3.0)
 
 
-class Learner(Stage[_LearnerSettings]):
-    """Sends what it has been given."""
+class LearnerSettings(PartSettings):
+    joints: tuple[str, ...]
+    """It sets the positions of these joints, or with none the body's speeds."""
+    max_speeds: tuple[float, float]
+    switches: tuple[str, ...] = ()
 
-    Settings = _LearnerSettings
-    inputs: ClassVar[Topics] = {"percept": Signals}
-    answer: Mapping[str, Signal] = {}
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return (*(self.joints or ("forward", "turn")), *self.switches)
+
+
+class Learner(KernelStage[LearnerSettings]):
+    """This controller sends the actions that it has been given."""
+
+    Settings = LearnerSettings
+    heeds_live = True
+    values: Array
+    """Each is within ±1: of a top speed or a joint's range, and for a switch on above zero."""
 
     @classmethod
-    def ports(cls, settings: _LearnerSettings, anatomy: Anatomy) -> Ports:
-        motion: Topics = (
-            {"joint_targets": JointState} if settings.jointed else {"cmd_vel": Velocity}
-        )
-        return Ports(cls.inputs, {**motion, "actions": Signals})
+    def ports(cls, settings: LearnerSettings, anatomy: Anatomy) -> Ports:
+        motion: Topics = {"joint_targets": JointState} if settings.joints else {"cmd_vel": Velocity}
+        return Ports({}, {**motion, "actions": Signals})
 
-    def step(self, time: float, inputs: Mapping[str, Any]) -> Mapping[str, Signal]:
-        return self.answer
+    def prepare(self) -> None:
+        self.names["joint_targets"] = [f"{joint}/position" for joint in self.settings.joints]
+        self.names["actions"] = self.settings.switches
+        joints = self.anatomy.robot.moving_joints
+        self._spans = np.array([(j.lower, j.upper) for j in joints]).clip(-math.pi, math.pi).T
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        count, (low, high) = len(self.settings.joints) or 2, self._spans
+        motion, actions = self.values[:, :count], self.values[:, count:] > 0
+        if self.settings.joints:
+            return {"joint_targets": low + (high - low) * (1 + motion) / 2, "actions": actions}
+        return {"cmd_vel": motion * self.settings.max_speeds, "actions": actions}
+
+
+def _taught(agent: AgentSettings, max_speeds: tuple[float, float]) -> AgentSettings:
+    """Return the agent with a learner in place of its controller."""
+    try:
+        heard = registry.find("servo", agent.servo.type).ports(agent.servo, agent.anatomy).inputs
+    except ValueError as error:
+        raise InputError(f"agents.{agent.name}.servo: {error}") from None
+    if not heard.keys() & {"cmd_vel", "joint_targets"}:
+        raise InputError(f"the servo of {agent.name} reads neither cmd_vel nor joint_targets")
+    joints = [joint.name for joint in agent.body.robot.moving_joints if "joint_targets" in heard]
+    own = {"rate": agent.controller.rate, "joints": joints, "max_speeds": max_speeds}
+    learner = parse(LearnerSettings, {"type": f"{__name__}:Learner", **own}, "")
+    return agent.model_copy(update={"controller": learner})
 
 
 class Episode(Simulation):
+    """One step lasts until all of its learners are due at once. Each holds its action till then."""
+
     def __init__(
-        self, scenario: Scenario, name: str | None, max_speeds: tuple[float, float]
+        self, scenario: Scenario, names: Sequence[str], max_speeds: tuple[float, float] = MAX_SPEEDS
     ) -> None:
-        own, self._max_speeds = scenario.member(name), max_speeds
-        heard = registry.find("servo", own.servo.type).ports(own.servo, own.anatomy).inputs
-        if not heard.keys() & {"cmd_vel", "joint_targets"}:
-            raise InputError(f"the servo of {own.name} reads neither cmd_vel nor joint_targets")
-        self._joints = own.body.robot.moving_joints if "joint_targets" in heard else ()
-        learner = _LearnerSettings(
-            type=f"{__name__}:Learner", rate=own.controller.rate, jointed=bool(self._joints)
-        )
-        taught = own.model_copy(update={"controller": learner})
-        agents = tuple(taught if other.name == own.name else other for other in scenario.members())
-        super().__init__(scenario.model_copy(update={"agents": agents}))
-        self.body = self.start_here().world.bodies[own.name]
-        rules = *self.body.rules.values(), *self.world.rules.values()
-        obeyed = (action for rule in rules if not rule.graded for action in rule.obeys)
-        self._switches = list(dict.fromkeys(obeyed))
-        motion = [joint.name for joint in self._joints] or ["forward", "turn"]
-        self.action_names = (*motion, *self._switches)
+        agents = [_taught(a, max_speeds) if a.name in names else a for a in scenario.members()]
+        super().__init__(scenario.model_copy(update={"agents": tuple(agents)}))
+        self.swarming = len(names) < FEWEST  # a learner is given its action through its own stage
+        self.start_here()
+        self.learners: dict[str, Learner] = {name: self.stage(name) for name in names}
+        for name, learner in self.learners.items():
+            rules = *self.world.bodies[name].rules.values(), *self.world.rules.values()
+            obeyed = (action for rule in rules if not rule.graded for action in rule.obeys)
+            learner.settings = learner.settings.changed(switches=list(dict.fromkeys(obeyed)))
+        rate = self.world.settings.rate
+        self.period = math.lcm(*(rate // own.settings.rate for own in self.learners.values()))
+        self.percepts: dict[str, Signals] = {}
+        """These are the learners' latest percepts. A dead one keeps its last."""
         self._perceive()
+
+    @property
+    def living(self) -> list[str]:
+        return [name for name in self.learners if self.world.bodies[name].alive]
 
     def _perceive(self) -> None:
-        """Step until the controller is due, and take that step as far as its percept."""
-        period = self.world.settings.rate // self.body.agent.controller.rate
-        while self.body.alive and self.world.tick % period:
+        """Step until the learners are due, and take that step as far as their percepts."""
+        while self.world.tick % self.period and self.living:
             self.turn()
-        if self.body.alive:
-            self._sensed, name = self.sense(), self.body.name
+        if living := self.living:
+            self._sensed = self.sense()
+        for name in living:
             self._direct.perceive(name, self.world.tick, self._sensed[0][name])
-            percept = self.signals(name)["percept"]
-            assert isinstance(percept, Signals)
-            self.percept = percept
+            if not isinstance(percept := self.latest(name).get("percept"), Signals):
+                raise InputError(f"agents.{name}.perception: it must output `percept` as Signals")
+            self.percepts[name] = percept
 
-    def act(self, values: Sequence[float]) -> None:
-        """Each within ±1: of the speeds or of a joint's range, and on above zero for the rest."""
-        if not self.body.alive:
-            return
-        answer: dict[str, Signal] = {}
-        if self._joints:
-            spans = ((max(j.lower, -math.pi), min(j.upper, math.pi)) for j in self._joints)
-            positions = [
-                low + (high - low) * (1 + v) / 2
-                for (low, high), v in zip(spans, values, strict=False)
-            ]
-            answer["joint_targets"] = JointState(self.action_names[: len(positions)], positions)
-        else:
-            answer["cmd_vel"] = Velocity(
-                *(top * v for top, v in zip(self._max_speeds, values, strict=False))
-            )
-        switches = values[len(values) - len(self._switches) :]
-        answer["actions"] = Signals(self._switches, (value > 0 for value in switches))
-        self.stage(self.body.name).answer = answer
-        self.turn(self._sensed)
-        self._perceive()
+    def act(self, actions: Mapping[str, Array]) -> None:
+        """Take one step, with a `Learner.values` for each living learner."""
+        for name, values in actions.items():
+            self.learners[name].values = values[None]
+        if self.living:
+            self.turn(self._sensed)
+            self._perceive()
 
-    def life(self) -> dict[str, Any]:
-        """Return the learner's results so far."""
-        return self.world.results(self.body)
+    def life(self, name: str) -> dict[str, Any]:
+        """Return a learner's results so far."""
+        return self.world.results(self.world.bodies[name])
+
+
+def with_learner(scenario: Scenario, name: str, settings: LearnerSettings) -> Scenario:
+    """Return the scenario with a learner in one agent. Only that agent's group is spelt out."""
+    agents: list[AgentSettings] = []
+    for entry in scenario.agents:
+        members = list(entry.members())
+        agents += members if any(member.name == name for member in members) else [entry]
+    taught = (
+        a.model_copy(update={"controller": settings}) if a.name == name else a for a in agents
+    )
+    return scenario.model_copy(update={"agents": tuple(taught)})

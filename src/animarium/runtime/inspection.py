@@ -65,7 +65,7 @@ def inspect(loop: Loop, document: Any) -> dict[str, Any]:
         return {"text": loop.world.describe(request.at)}
     body = _body(loop, request.agent)
     stages = loop.transport.inspect(body.name).values()
-    sensed = loop.links[body.name].inbox.latest()
+    sensed = loop.latest(body.name)
     return {
         "controls": {path: control._asdict() for path, control in _controls(body).items()},
         "views": {name: values for stage in stages for name, values in stage["views"].items()},
@@ -159,5 +159,5 @@ def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
     if original and path.startswith(("pose", "sensors")):
         loop.tuning.newcomers.remove(body.name)
     new = world.bodies[changed.name]
-    new.ate, new.distance, new.collisions = body.ate, body.distance, body.collisions
+    new.carry_over(body.ate, body.distance, body.collisions)
     return new

@@ -10,9 +10,11 @@ from animarium.core.errors import InputError, StageError
 from animarium.core.settings import Origin, parse
 from animarium.core.signals import JointState, Signal, Signals
 from animarium.core.state import State, explaining_damage
-from animarium.runtime.actions import announced, warn_of_unobeyed
+from animarium.runtime.actions import take_actions, warn_of_unobeyed
+from animarium.runtime.engine.swarm import Swarm
 from animarium.runtime.lockstep.transport import Link, Samples, Transport, link_bodies
 from animarium.runtime.lockstep.wiring import TICK, wire
+from animarium.runtime.roster import Roster
 from animarium.runtime.tuning import Tuning
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.schema import Scenario
@@ -35,6 +37,9 @@ class Loop:
         """This says what documents may refer to for as long as the loop runs."""
         self._named_actions: set[str] = set()
         self.episode = 0
+        self.swarming = True
+        """Groups on planar physics and the `direct` transport are then stepped by the engine."""
+        self._roster: Roster | None = None
         self.tuning = Tuning()
         if saved is None:
             self.scenario = scenario
@@ -52,41 +57,60 @@ class Loop:
         """This says whether the present tick has a row in trajectory.csv."""
         return self.world.tick % (self.world.settings.rate // ROWS_PER_SECOND) == 0
 
+    @property
+    def roster(self) -> Roster:
+        if self._roster is None:
+            transport = self.transport if self.swarming else None
+            self._roster = Roster(self.world, self.links, transport, self._take_actions)
+        return self._roster
+
+    def _regroup(self) -> None:
+        """Break up the swarms, before anything that may make their members differ."""
+        if self._roster is not None:
+            self._roster.disband()
+            self._roster = None
+
+    def latest(self, name: str) -> dict[str, Signal]:
+        """Return the latest signal on each of an agent's topics."""
+        if self._roster is not None:
+            self._roster.deliver(name)
+        return self.links[name].inbox.latest()
+
     def sense(self) -> tuple[Samples, int]:
         """Return this tick's samples, and the number of ticks until anything more is due."""
-        world, tick = self.world, self.world.tick
-        shared = world.settings.rate // ROWS_PER_SECOND, *(r.period for r in world.rules.values())
-        steps, samples = min(period - tick % period for period in shared), {}
-        for name, link in self.links.items():
-            if link.body.alive:
-                periods, age = link.wiring.sensors, tick - link.body.born
-                steps = min(steps, *(period - age % period for period in periods.values()))
-                sensed = world.sense(link.body)
-                if TICK in periods and age % periods[TICK] == 0:
+        world, tick, roster, samples = self.world, self.world.tick, self.roster, {}
+        for link in roster.order:
+            if isinstance(link, Swarm):
+                link.fire(link.sensors, tick)
+            elif link.body.alive:
+                periods, sensed = link.wiring.sensors, world.sense(link.body)
+                if TICK in periods and (tick - link.body.born) % periods[TICK] == 0:
                     sensed[TICK] = Signals()
                 for topic, signal in sensed.items():
                     link.inbox.put(topic, tick, signal)
                 if sensed:
-                    samples[name] = sensed
-        return samples, steps
+                    samples[link.body.name] = sensed
+        return samples, roster.ticks_to_next(tick)
 
     def exchange(self, samples: Samples) -> None:
         """Give the samples to the stages, and apply the commands that they answer with."""
-        commands = self.transport.exchange(self.world.tick, samples)
-        for name in samples:
-            self._apply(self.links[name], commands[name])
+        tick = self.world.tick
+        commands = self.transport.exchange(tick, samples)
+        for link in self.roster.order:
+            if isinstance(link, Swarm):
+                link.fire(link.stages, tick)
+                link.command(tick)
+            elif link.body.name in samples:
+                own = commands[link.body.name]
+                if isinstance(joints := own["joint_commands"], JointState):
+                    self.world.physics.command(link.body.name, joints)
+                if isinstance(actions := own.get("actions"), Signals):
+                    self._take_actions(link, actions)
 
-    def _apply(self, link: Link, commands: Mapping[str, Signal]) -> None:
-        body = link.body
-        if isinstance(joints := commands["joint_commands"], JointState):
-            self.world.physics.command(body.name, joints)
-        if isinstance(actions := commands.get("actions"), Signals) and actions != body.actions:
-            events, body.behaviour = announced(body.actions, actions, body.behaviour)
-            if actions.names != body.actions.names:
-                warn_of_unobeyed(actions, link, self.world, self._named_actions)
-            body.actions = actions
-            for event in events:
-                self.world.note(body.name, *event)
+    def _take_actions(self, link: Link, actions: Signals) -> None:
+        if actions.names != link.body.actions.names:
+            warn_of_unobeyed(actions, link, self.world, self._named_actions)
+        take_actions(self.world, link.body, actions)
 
     def take_changes(self) -> None:
         """Record the settings that have been changed in the stages, as by ROS parameters."""
@@ -99,6 +123,7 @@ class Loop:
 
     def tune(self, body: Body, **settings: Any) -> None:
         """Change what neither the world nor the wiring depends on. It outlasts a reset."""
+        self._regroup()
         body.agent = body.agent.model_copy(update=settings)
         self.tuning.note([body.agent])
 
@@ -118,6 +143,7 @@ class Loop:
     ) -> None:
         """Add all or none. `inner` has each one's saved `sensors` and `stages`, by name."""
         names = [agent.name for agent in agents]
+        self._regroup()
         for agent in agents:
             wire(agent, self.world.settings.rate)  # before any sensor is given a period
         self.world.add_bodies(agents, reserved, poses)
@@ -139,10 +165,11 @@ class Loop:
         self.tuning.newcomers.update(names)
 
     def remove_agents(self, names: Sequence[str]) -> None:
+        self._regroup()
         self.transport.remove(names)
         for name in names:
             self.links.pop(name, None)
-            self.world.remove_body(name)
+        self.world.remove_bodies(names)
 
     def save_state(self) -> State:
         """Return everything that `load_state` needs. Saving changes nothing."""
@@ -160,6 +187,8 @@ class Loop:
     def _save_stages(self) -> State:
         saved = self.transport.save()
         for name, link in self.links.items():
+            if self._roster is not None:
+                self._roster.deliver(name)
             samples = link.inbox.save()
             for state in saved[name].values():
                 for topic, sample in state.pop("samples").items():
@@ -182,6 +211,7 @@ class Loop:
         self, scenario: Scenario, world: World, links: dict[str, Link], source: str
     ) -> None:
         stages = self._save_stages()
+        self._regroup()
         try:
             self._switch(scenario, world, links)
         except StageError as error:
@@ -197,6 +227,7 @@ class Loop:
         self.tuning.note(body.agent for body in bodies.values())
 
     def _switch(self, scenario: Scenario, world: World, links: dict[str, Link]) -> None:
+        self._regroup()
         self.transport.begin(list(links.values()), world.settings.rate)
         self.world.close()
         self.scenario, self.world, self.links = scenario, world, links

@@ -18,7 +18,7 @@ from animarium.runtime.loop import Loop
 from animarium.runtime.saved_documents import load_document, save_document
 from animarium.scenario.files import load_scenario
 from animarium.scenario.overrides import with_flags
-from animarium.scenario.schema import Scenario
+from animarium.scenario.schema import Scenario, not_one_agent
 from animarium.world.interface import Event
 
 ROUNDING = 1e-9
@@ -118,7 +118,7 @@ class Simulation(Loop):
         self.exchange(samples)
         for observer in self.observers:
             observer.exchanged(self)
-        self.world.advance(ticks)
+        self.world.advance(ticks, self.roster.rule_owners)
         self.notify()
 
     def notify(self) -> None:
@@ -153,7 +153,7 @@ class Simulation(Loop):
 
     def signals(self, agent: str) -> dict[str, Signal]:
         """Return the latest signal on each of an agent's topics, such as `percept`."""
-        latest = self._link(agent).inbox.latest()
+        latest = self.latest(self._link(agent).body.name)
         return {topic: signal for topic, signal in latest.items() if topic != TICK}
 
     def stage(self, agent: str, role: str = "controller") -> Any:
@@ -212,8 +212,8 @@ class Simulation(Loop):
         load_document(self, saved)
 
     def _link(self, agent: str) -> Link:
-        if agent not in self.links:
-            raise InputError(unknown("agent", agent, self.links))
+        if not (isinstance(agent, str) and agent in self.links):
+            raise InputError(not_one_agent(agent, self.links))
         return self.links[agent]
 
     @property

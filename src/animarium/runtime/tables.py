@@ -6,6 +6,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from animarium.core.errors import InputError
 from animarium.core.signals import Image, Scan, Signal
 from animarium.core.stage import BEHAVIOUR, EVENT
@@ -13,6 +15,7 @@ from animarium.core.state import State
 from animarium.core.storage import csv_text, writing
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body
+from animarium.world.geometry import YAW
 from animarium.world.items import Item
 from animarium.world.world import Event, World
 
@@ -49,6 +52,7 @@ class Tables(Observer):
         self._items: dict[int, Item] = {}
         self._objects: dict[str, str] = {}
         """This holds the cells of each object's latest row."""
+        self._roster: object = None
         self._row: tuple[int, int] | None = None
         self._episode: int | None = None
         self.episode_starts: dict[str, int] = {}
@@ -108,8 +112,8 @@ class Tables(Observer):
         if not simulation.on_row:
             return
         for name, link in simulation.links.items():
-            if link.body.alive and link.body.agent.trace:
-                latest = link.inbox.latest()
+            if link.body.agent.trace and link.body.alive:
+                latest = simulation.latest(name)
                 values = {
                     f"{topic}/{column}": value
                     for topic in (*link.body.sensors, "joint_commands", "actions")
@@ -163,10 +167,17 @@ class Tables(Observer):
             self._write_objects(world)
             if world.tick % world.settings.rate == 0 and (census := world.census()):
                 self._trace(POPULATION, world.time, census, ".12g")
-            for name, body in world.bodies.items():
-                position, _ = world.physics.placement(name)
-                cells = ",".join(map(_fixed, (*position, float(body.pose[2]))))
-                self._append("trajectory.csv", f"{world.time!r},{name},{cells}\n")
+            if world.bodies:
+                self._write_trajectory(world)
+
+    def _write_trajectory(self, world: World) -> None:
+        """Write every body's row by one format, since a swarm has thousands."""
+        if self._roster is not world.worlds.agents:
+            self._roster = world.worlds.agents
+            self._rows = "".join(f"@,{name},%.6f,%.6f,%.6f,%.6f\n" for name in world.bodies)
+        numbers = np.column_stack([world.physics.positions(), world.worlds.pose[:, YAW]])
+        rows = (self._rows % tuple(numbers.ravel().tolist())).replace("-0.000000", "0.000000")
+        self._append("trajectory.csv", rows.replace("@", repr(world.time)))
 
     def _write_objects(self, world: World) -> None:
         """Write a row where an object appears, changes or moves, and an empty one where it goes."""

@@ -17,6 +17,7 @@ from animarium.core.errors import brief
 from animarium.core.settings import Coordinate, Fraction, Name, Origin, Settings
 from animarium.core.stage import Anatomy, PartSettings, Topics
 from animarium.scenario.body_file import BodyFile
+from animarium.scenario.genome_files import with_genome
 
 STAGES = ("perception", "controller", "servo")
 Pose = tuple[Coordinate, Coordinate, Coordinate] | Literal["random"]
@@ -76,9 +77,13 @@ class AgentSettings(Settings):
             return data
         try:
             chosen = registry.admit("controller", controller.get("type"), Origin.of(info))
-            settings = chosen.Settings.model_validate(controller, context=info.context)
         except ValueError:
             return data  # the field's own check reports it, with its place
+        data = data | {"controller": (controller := with_genome(controller, info))}
+        try:
+            settings = chosen.Settings.model_validate(controller, context=info.context)
+        except ValueError:
+            return data
         equipment, rate = _BASIC_EQUIPMENT | dict(chosen.equip(settings)), settings.rate
         filled = {"controller": settings} | {
             role: _over_default(equipment[role], data.get(role, {}), rate)
@@ -131,7 +136,7 @@ class AgentSettings(Settings):
             for topic, sensor in self.fitted_sensors.items()
         }
         sensors = {name: sensor for name, sensor in self.sensors.items() if sensor}
-        return Anatomy(self.name, self.body.robot, sensors, senses)
+        return Anatomy(self.name, self.body.robot, sensors, senses, self.perception.type)
 
     @property
     def own_types(self) -> frozenset[str]:

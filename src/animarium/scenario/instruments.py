@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from animarium.core.settings import Fraction, Length
+from animarium.core.settings import Fraction, Length, Name
 from animarium.core.stage import PartSettings
 from animarium.robot.camera import CameraIntrinsics, Degrees, Mount
 
@@ -19,6 +19,34 @@ class ProximitySettings(PartSettings):
     """The rays reach this many metres from the body's edge."""
     noise: float = Field(default=0.0, ge=0, le=10)
     """This is the standard deviation of each range, in metres."""
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(map(str, range(self.rays)))
+
+
+class NeighbourSettings(PartSettings):
+    groups: tuple[Name, ...] = Field(min_length=1, max_length=16)
+    """Each names an agent or a group."""
+    sectors: int = Field(default=8, ge=1, le=360)
+    """The sectors divide a full turn, leftward from one that is centred straight ahead."""
+    range: Length = 2.0
+    noise: float = Field(default=0.0, ge=0, le=10)
+    """This is the standard deviation of each distance, in metres."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(set(self.groups)) < len(self.groups):
+            raise ValueError(f"groups: found {list(self.groups)}; name each once")
+        return self
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(f"{group}/{sector}" for group in self.groups for sector in range(self.sectors))
+
+    @property
+    def spans(self) -> dict[str, tuple[float, float]]:
+        return dict.fromkeys(self.readings, (self.range, 0.0))
 
 
 class CameraSettings(PartSettings, Mount):
@@ -53,6 +81,10 @@ class LaserSettings(PartSettings, Mount):
     def increment(self) -> float:
         """Neighbouring rays are this many radians apart."""
         return math.radians(self.to_degrees - self.from_degrees) / (self.rays - 1)
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        return tuple(map(str, range(self.rays)))
 
 
 class FanSettings(LaserSettings):

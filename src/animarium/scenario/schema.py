@@ -1,17 +1,20 @@
 """A scenario is one document that says everything about a run."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from animarium.core import limits
-from animarium.core.errors import InputError, unknown
+from animarium.core.errors import InputError, brief, unknown
 from animarium.core.settings import Settings
+from animarium.robot.wheels import has_wheels
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.evolution import EvolutionSettings
 from animarium.scenario.world import WorldSettings
+
+TORQUE_SERVOS = ("pd", "stable_pd", "rerooting")
 
 
 class Scenario(Settings):
@@ -22,7 +25,17 @@ class Scenario(Settings):
     """A run lasts this many simulated seconds."""
     world: WorldSettings = WorldSettings.model_validate({})
     agents: tuple[AgentSettings, ...] = ()
-    evolution: EvolutionSettings = EvolutionSettings()
+    evolution: EvolutionSettings = Field(default=EvolutionSettings(), validate_default=True)
+
+    @field_validator("evolution")
+    @classmethod
+    def _choose_physics(cls, own: EvolutionSettings, info: ValidationInfo) -> EvolutionSettings:
+        world, agents = info.data.get("world"), info.data.get("agents", ())
+        if "physics" in own.model_fields_set or not world:
+            return own
+        solid = world.objects or any(form.kind == "hills" for form in world.terrain)
+        jointed = any(a.servo.type in TORQUE_SERVOS or not has_wheels(a.body.robot) for a in agents)
+        return own.model_copy(update={"physics": "bullet"}) if solid or jointed else own
 
     @model_validator(mode="before")
     @classmethod
@@ -60,8 +73,8 @@ class Scenario(Settings):
         agents = {agent.name: agent for agent in self.members()}
         if not agents:
             raise InputError("the scenario has no agent")
-        if name is not None and name not in agents:
-            raise InputError(unknown("agent", name, agents))
+        if name is not None and not (isinstance(name, str) and name in agents):
+            raise InputError(not_one_agent(name, agents))
         return agents[name or next(iter(agents))]
 
     @property
@@ -69,6 +82,16 @@ class Scenario(Settings):
         """These are the `module:Class` types among its agents' parts and its rules."""
         rules = frozenset(rule.type for rule in self.world.rules if ":" in rule.type)
         return rules.union(*(agent.own_types for agent in self.agents))
+
+
+def not_one_agent(found: object, agents: Collection[str]) -> str:
+    """Return why something is not the name of one of these agents."""
+    if not isinstance(found, str):
+        example = brief(next(iter(agents), ""))
+        return f"found {brief(found)}; give the name of one agent, such as {example}"
+    if f"{found}_0" in agents:
+        return f"'{found}' is a group, and one agent is wanted; name a member, such as '{found}_0'"
+    return unknown("agent", found, agents)
 
 
 def check_roster(agents: Iterable[AgentSettings]) -> None:

@@ -128,7 +128,9 @@ class RecordedRun:
     def _fields(self) -> dict[str, dict[str, list[Sector]]]:
         """A folder holds no sensor fields, so each body is made anew and asked for its own."""
         with closing(World(self.world, self.seed)) as world:
-            bodies = [world.add_body(agent, make_pose(0, 0, 0)) for agent in self.agents.values()]
+            poses = dict.fromkeys(self.agents, make_pose(0, 0, 0))
+            world.add_bodies(self.agents.values(), poses=poses)
+            bodies = world.bodies.values()
             return {b.name: {t: sensor.fields() for t, sensor in b.sensors.items()} for b in bodies}
 
     @cached_property

@@ -4,6 +4,7 @@ from animarium.core.registry import register
 
 register("world", "bullet", "animarium.world.world:World")
 register("world", "planar", "animarium.world.world:World")
+register("rule", "catch", "animarium.world.rules.catch:Catch")
 register("rule", "swap", "animarium.world.rules.swap:Swap")
 register("sensor", "attitude", "animarium.world.sensors.proprioception:AttitudeSensor")
 register("sensor", "camera", "animarium.world.sensors.camera:Camera")
@@ -12,4 +13,5 @@ register("sensor", "fan", "animarium.world.sensors.rangefinders:Fan")
 register("sensor", "grip", "animarium.world.sensors.haptics:Grip")
 register("sensor", "touch", "animarium.world.sensors.haptics:Touch")
 register("sensor", "joints", "animarium.world.sensors.proprioception:Joints")
+register("sensor", "neighbours", "animarium.world.sensors.neighbours:Neighbours")
 register("sensor", "proximity", "animarium.world.sensors.rangefinders:Proximity")

@@ -25,6 +25,15 @@ class Arena(NamedTuple):
     boxes: Floats
 
 
+Spaces = tuple[float, float, bool, Floats]
+"""These are the fields of an `Arena`, with the boxes of each of many worlds."""
+
+
+@compiled
+def arena_of(spaces: Spaces, world: int) -> Arena:
+    return Arena(spaces[0], spaces[1], spaces[2], spaces[3][world])
+
+
 def make_arena(settings: WorldSettings, obstacles: Iterable[Obstacle]) -> Arena:
     boxes = []
     for obstacle in obstacles:
@@ -80,58 +89,3 @@ def ray_to_boxes(arena: Arena, x: float, y: float, z: float, dx: float, dy: floa
             if enter <= leave:
                 nearest = min(nearest, enter)
     return nearest
-
-
-@compiled
-def cast_rays(
-    arena: Arena,
-    pose: Floats,
-    z: float,
-    directions: Floats,
-    reach: float,
-    ranges: NDArray[np.float32],
-) -> None:
-    """Fill `ranges` with the distances from the pose to walls and obstacles; Inf beyond `reach`.
-
-    `directions` holds unit vectors in the body's frame, one per row.
-    """
-    x, y = pose[X], pose[Y]
-    near_wall = not arena.wraps and max(abs(x) - arena.half_x, abs(y) - arena.half_y) >= -reach
-    for ray in range(len(ranges)):
-        distance = math.inf
-        if near_wall or len(arena.boxes):
-            dx, dy = in_map(pose, directions[ray, 0], directions[ray, 1])
-            distance = ray_to_boxes(arena, x, y, z, dx, dy)
-            if near_wall:
-                to_end = (math.copysign(arena.half_x, dx) - x) / dx
-                to_side = (math.copysign(arena.half_y, dy) - y) / dy
-                distance = min(distance, to_end, to_side)
-        ranges[ray] = distance if distance <= reach else math.inf
-
-
-@compiled
-def shorten_rays(
-    arena: Arena,
-    poses: Floats,
-    sizes: Floats,
-    own: int,
-    z: float,
-    directions: Floats,
-    reach: float,
-    ranges: NDArray[np.float32],
-) -> None:
-    """Stop the rays of body `own` at the other bodies. A row of `sizes` is radius and height."""
-    pose = poses[own]
-    for other in range(len(poses)):
-        to_x, to_y = shortest(arena, poses[other, X] - pose[X], poses[other, Y] - pose[Y])
-        radius, squared = sizes[other, 0], to_x**2 + to_y**2
-        if other == own or squared > (reach + radius) ** 2 or sizes[other, 1] < z:
-            continue
-        for ray in range(len(ranges)):
-            dx, dy = in_map(pose, directions[ray, 0], directions[ray, 1])
-            along = to_x * dx + to_y * dy
-            half_chord_squared = radius**2 - (squared - along**2)
-            if along > 0 and half_chord_squared >= 0:
-                distance = along - math.sqrt(half_chord_squared)
-                if distance <= reach and distance < ranges[ray]:
-                    ranges[ray] = distance

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from animarium.core.errors import InputError, unknown
-from animarium.core.seeds import stream_seed
+from animarium.core.errors import InputError, brief
 from animarium.core.signals import JointState
 from animarium.scenario.world import ItemSettings, Obstacle, WorldSettings
 from animarium.world.body import Body
-from animarium.world.geometry import Floats, make_arena, shortest
-from animarium.world.items import Item, Items, use_up
-from animarium.world.physics import Contact, make_physics
+from animarium.world.geometry import Floats, shortest
+from animarium.world.items import Item, Items
+from animarium.world.physics import Contact, Physics
+from animarium.world.planar.physics import PlanarPhysics
 from animarium.world.terrain import Heightfield
 from animarium.world.walls import walls
+from animarium.world.worlds import Rules, Worlds
 
 if TYPE_CHECKING:
     from animarium.world.bullet.physics import BulletPhysics
@@ -35,26 +36,42 @@ class Event(NamedTuple):
 class WorldInterface:
     objects: "Objects"
 
-    def __init__(self, settings: WorldSettings, seed: int) -> None:
+    def __init__(
+        self, settings: WorldSettings, seed: int, worlds: Worlds | None = None, index: int = 0
+    ) -> None:
+        """Make a world with arrays of its own, or a view of the one at `index` among `worlds`."""
         self.settings, self.seed, self.tick = settings, seed, 0
-        self.items = Items(settings, stream_seed(seed, "world", "items"))
-        self.acts_as = {kind: kind for kind in settings.kinds}
-        """Eating an item of one kind has the effect of the other. `swap` replaces the mapping."""
+        self.worlds, self.index = worlds or Worlds(settings), index
+        self.items = Items(self.worlds, index)
+        if worlds is None:
+            self.worlds.witness = self
+            self.items.lay_out(seed)
         self.walls, self.obstacles = walls(settings), dict[str, Obstacle]()
         self.heightfields: list[Heightfield] = []
-        self.arena = make_arena(settings, ())
+        self.arena = self.worlds.arena(index)
         self.bodies: dict[str, Body] = {}
-        self.rules: dict[str, Rule[Any]] = {}
+        self.rules: dict[str, Rule[Any]] = Rules()
         self.contacts: set[Contact] = set()
         self.events: list[Event] = []
         """These have happened since the loop last took them."""
-        self.physics = make_physics(settings)
+        self.physics: Physics = PlanarPhysics(self.worlds, index, self.bodies)  # empty for cells
+        if settings.physics == "bullet":
+            from animarium.world.bullet.physics import BulletPhysics
+
+            self.physics = BulletPhysics(settings)
         self._shared: dict[Hashable, Any] = {}
 
     @property
     def time(self) -> float:
         """This many seconds have passed since the episode began."""
         return self.tick / self.settings.rate
+
+    @property
+    def acts_as(self) -> dict[str, str]:
+        """Eating an item of one kind has the effect of the other."""
+        kinds = self.items.kinds
+        effects = self.worlds.acts_as[self.index].tolist()
+        return {kind: kinds[effect] for kind, effect in zip(kinds, effects, strict=True)}
 
     @property
     def hills(self) -> list[Heightfield]:
@@ -75,13 +92,12 @@ class WorldInterface:
         return cast(Shared, self._shared[key])
 
     def poses(self) -> Floats:
-        return np.array([body.pose for body in self.bodies.values()]).reshape(-1, 5)
+        return self.worlds.pose[self.worlds.rows_of(self.index)].copy()
 
     def check_kinds(self, *kinds: str) -> None:
         """Raise ValueError, with the right names, unless each is a kind of item."""
         for kind in kinds:
-            if kind not in self.acts_as:
-                raise ValueError(unknown("kind of item", kind, self.acts_as))
+            self.worlds.kind(kind)
 
     def items_of(self, *kinds: str) -> list[Item]:
         """Return the items of these kinds, or with no argument all items."""
@@ -103,13 +119,28 @@ class WorldInterface:
     def note(self, agent: str, event: str, detail: str = "") -> None:
         """Add a row to events.csv. `agent` is a body's name, or `world`."""
         self.events.append(Event(self.tick, str(agent), str(event), str(detail)))
+        if event == "goal" and agent in self.bodies and str(detail).startswith("reached"):
+            self._reach(self.bodies[agent], str(detail).removeprefix("reached").strip())
+
+    def _reach(self, body: Body, goal: str) -> None:
+        if goal not in body.goals:
+            body.goals.append(goal)
 
     def add_item(self, kind: str, at: Sequence[float] | None = None, magnitude: float = 1) -> Item:
         """Put an item at a place, or at a random free one, and return it."""
         settings = ItemSettings.model_validate({"kind": kind, "at": at, "magnitude": magnitude})
         self.settings.check_items([settings], len(self.items))
-        (slot,) = self.items.add(settings, self.arena, self.poses())
+        (slot,) = self.items.add(settings)
         return self.items[slot]
+
+    def move_item(self, item: Item, at: Sequence[float] | None = None) -> Item:
+        """Move an item to a place, or to a random free one, and return it as it now is."""
+        settings = ItemSettings.model_validate({"kind": item.kind, "at": at})
+        self.settings.check_items([settings])
+        if self.items.get(item.slot) != item:
+            raise ValueError(f"{item.name} has gone or moved since it was listed")
+        self.items.move(np.array([item.slot]), settings.at, item.kind)
+        return self.items[item.slot]
 
     def remove_item(self, item: Item) -> None:
         """Take an item away for good, unless it has already gone."""
@@ -121,16 +152,14 @@ class WorldInterface:
         if self.items.get(item.slot) != item:
             return 0.0
         self.count_meal(body, self.acts_as[item.kind])
-        return self.take(item.slot, amount)
+        return self.items.take(item.slot, amount)
 
     def swap(self, first: str, second: str) -> None:
         """Exchange what two kinds of item do to those who eat them. Their looks stay."""
-        self.check_kinds(first, second)
-        self.acts_as = self.acts_as | {first: self.acts_as[second], second: self.acts_as[first]}
-        self.note("world", "swapped", f"{first} and {second}")
+        self.worlds.swap(np.arange(self.worlds.count) == self.index, first, second)
 
     def count_meal(self, body: Body, kind: str) -> None:
-        body.ate[kind] += 1
+        body.count_meals(kind)
         self.note(body.name, "ate", kind)
 
     def visit(self, body: Body, name: str) -> None:
@@ -138,25 +167,15 @@ class WorldInterface:
         if body.visited[-1:] != [name]:
             body.visited = [*(earlier for earlier in body.visited if earlier != name), name]
             self.note(body.name, "visited", name)
-
-    def take(self, slot: int, amount: float = math.inf) -> float:
-        """Consume the item in a slot, or some of it, and return how much that was."""
-        items = self.items
-        left = float(items.magnitude[slot])
-        if amount < left:
-            items.magnitude[slot] -= amount
-            return amount
-        respawn = self.settings.kinds[items[slot].kind].respawn
-        use_up(items.layout, slot, respawn, self.arena, self.poses())
-        items.magnitude[slot] = items.full_magnitude[slot]
-        items.changed.add(slot)
-        return left
+            self._reach(body, name)
 
     def kill(self, body: Body, cause: str) -> None:
         """Stop a living body for good. It stays where it is."""
-        if not body.alive:
-            return
-        body.died = self.tick
-        names = self.physics.joints(body.name).names
-        self.physics.command(body.name, JointState(names, velocity=[0] * len(names)))
-        self.note(body.name, "died", cause)
+        if not isinstance(body, Body):
+            raise TypeError(f"found {brief(body)}; should be a body, such as world.bodies[NAME]")
+        self.worlds.kill([body.row], str(cause))
+
+    def halt(self, name: str) -> None:
+        """Have every joint of a body hold still."""
+        names = self.physics.joints(name).names
+        self.physics.command(name, JointState(names, velocity=[0] * len(names)))

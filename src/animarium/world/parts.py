@@ -1,18 +1,18 @@
 """Sensors read the world, and rules change or judge it. Both run in the world's process."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any, ClassVar, Generic
 
 import numpy as np
 
 from animarium.core.controls import Control
-from animarium.core.errors import AnimariumError, StageError
+from animarium.core.errors import InputError, StageError, blaming, brief
+from animarium.core.kernels.base import Kernel, restore_streams, results_by_row, save_streams
 from animarium.core.shapes import Colour, Sector
 from animarium.core.signals import Signal, Signals
 from animarium.core.stage import OwnSettings, PartSettings
 from animarium.core.state import State
-from animarium.robot.description import Transform
+from animarium.robot.description import Robot, Transform
 from animarium.world.body import Body
 from animarium.world.interface import WorldInterface
 
@@ -106,7 +106,7 @@ def save_part(part: WorldPart[Any]) -> State:
     ruled = part.rule.save() if isinstance(part, Sensor) and part.rule else {}
     for key in own.keys() & ruled.keys():
         raise StageError(f"{type(part).__name__} and its rule both save '{key}'; rename one")
-    return {"own": own | ruled, "random": part.random.bit_generator.state}
+    return {"own": own | ruled, **save_streams(part, part.random)}
 
 
 def restore_part(part: WorldPart[Any], saved: State) -> None:
@@ -114,15 +114,46 @@ def restore_part(part: WorldPart[Any], saved: State) -> None:
     if isinstance(part, Sensor) and part.rule:
         part.rule.restore(saved["own"])
     part.restore(saved["own"])
-    part.random.bit_generator.state = saved.get("random", part.random.bit_generator.state)
+    restore_streams(part, part.random, saved)
 
 
-@contextmanager
-def blaming(culprit: str) -> Iterator[None]:
-    """Turn an exception in somebody's code into one message that names the part and the line."""
+def results_of(part: WorldPart[Any]) -> dict[str, Any]:
+    """Return what a part that serves one body or one world adds to summary.json."""
+    return results_by_row(part, part.results())[0] if isinstance(part, Kernel) else part.results()
+
+
+def link_of(topic: str, robot: Robot) -> str:
+    """Return the link that carries a sensor: the one that has its name, or else the root."""
+    name = topic.removeprefix("sensors/")
+    return name if name in robot.solids else robot.root
+
+
+def prepare_sensor(sensor: Sensor[Any], rule: Rule[Any] | None) -> None:
+    """Prepare a sensor after the rule that it brings. The two share one random stream."""
+    if rule is not None:
+        sensor.rule = rule
+        if isinstance(rule, Kernel) and isinstance(sensor, Kernel):
+            rule.streams = sensor.streams
+        rule.prepare()
+    sensor.prepare()
+
+
+def read_sensor(sensor: Sensor[Any], topic: str) -> Signal:
+    """Read the sensor of one body, and name it if it fails."""
     try:
-        yield
-    except AnimariumError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise StageError(culprit, error) from error
+        signal = sensor.read()
+    except (Exception, SystemExit):
+        with blaming(f"/{sensor.body.name}/{topic}"):
+            raise
+    if not isinstance(signal, sensor.signal):
+        raise StageError(
+            f"/{sensor.body.name}/{topic} failed: read returned {brief(signal)}, not "
+            f"{sensor.signal.__name__}"
+        )
+    return signal
+
+
+def unfit(place: str, error: Exception) -> InputError:
+    """Return the message for a part that could not be set up."""
+    refused = isinstance(error, ValueError)
+    return InputError(f"{place}: {error}" if refused else str(StageError(place, error)))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from animarium.core.signals import JointState
 from animarium.core.state import State
 from animarium.robot.description import Robot
-from animarium.scenario.world import Obstacle, WorldSettings
+from animarium.scenario.world import Obstacle
 from animarium.world.geometry import Floats
 
 Contact = tuple[str, str]
@@ -32,10 +32,10 @@ class Physics(Protocol):
     def advance(self, steps: int) -> set[Contact]:
         """Step, and return every contact that occurred, except with the ground."""
 
-    def pose(self, name: str) -> Floats:
-        """Return the planar pose, which is valid until the next change."""
-
     def placement(self, name: str) -> Placement: ...
+
+    def positions(self) -> Floats:
+        """Return x, y and z of every body's root link, in the order in which they were added."""
 
     def velocity(self, name: str) -> tuple[float, float, float]:
         """Return forward and leftward m/s in the body's frame, and rad/s about the vertical."""
@@ -50,13 +50,3 @@ class Physics(Protocol):
     def restore(self, name: str, state: State) -> None: ...
 
     def close(self) -> None: ...
-
-
-def make_physics(settings: WorldSettings) -> Physics:
-    if settings.physics != "bullet":  # for cells it stays empty
-        from animarium.world.planar.physics import PlanarPhysics
-
-        return PlanarPhysics(settings)
-    from animarium.world.bullet.physics import BulletPhysics
-
-    return BulletPhysics(settings)

@@ -1,14 +1,13 @@
 """This module builds a world from a scenario, saves it, and builds it again from the save."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from animarium.core import registry
+from animarium.core.errors import blaming
 from animarium.core.settings import Origin, parse
 from animarium.core.signals import Signals
 from animarium.core.state import State, restore_array
@@ -17,7 +16,7 @@ from animarium.scenario.schema import Scenario
 from animarium.scenario.world import Obstacle
 from animarium.world.body import Body
 from animarium.world.object_placing import RANDOM_RANGES
-from animarium.world.parts import WorldPart, blaming, restore_part, save_part
+from animarium.world.parts import WorldPart, restore_part, save_part
 from animarium.world.terrain import Heightfield, shape_terrain
 from animarium.world.world import World
 
@@ -94,13 +93,14 @@ def _save_body(world: World, body: Body) -> State:
         "ate": dict(body.ate),
         "collisions": body.collisions,
         "visited": body.visited,
+        "goals": body.goals,
         "sensors": _save_parts(body.sensors, f"/{body.name}/sensors"),
     }
 
 
 def restore_world(scenario: Scenario, state: State, origin: Origin) -> World:
     with _building(scenario) as world:
-        world.tick = int(state["tick"])
+        world.set_tick(int(state["tick"]))
         world.items.restore(state["items"])
         world.set_obstacles(
             {str(name): parse(Obstacle, box, name) for name, box in state["obstacles"].items()}
@@ -110,28 +110,31 @@ def restore_world(scenario: Scenario, state: State, origin: Origin) -> World:
         world.objects.restore(state["objects"])
         world.restore_population(state["ecosystem"])
         world.contacts = {(name, other) for name, other in state["contacts"]}
-        for saved in state["bodies"]:
-            _restore_body(world, saved, origin)
-        world.check_kinds(*chain(*state.get("acts_as", {}).items()))
-        world.acts_as |= state.get("acts_as", {})
+        agents = [parse(AgentSettings, saved["agent"], "", origin) for saved in state["bodies"]]
+        poses = {agent.name: np.empty(5) for agent in agents}
+        for pose, saved in zip(poses.values(), state["bodies"], strict=True):
+            restore_array(pose, saved["pose"])
+        world.add_bodies(agents, poses=poses)
+        for body, saved in zip(world.bodies.values(), state["bodies"], strict=True):
+            _restore_body(world, body, saved)
+        for kind, effect in state.get("acts_as", {}).items():
+            world.worlds.acts_as[0, world.worlds.kind(kind)] = world.worlds.kind(effect)
         world.add_rules()
         for name, rule in world.rules.items():
             restore_part(rule, state["rules"][name])
     return world
 
 
-def _restore_body(world: World, saved: State, origin: Origin) -> None:
-    pose = np.empty(5)
-    restore_array(pose, saved["pose"])
-    body = world.add_body(parse(AgentSettings, saved["agent"], "", origin), pose)
+def _restore_body(world: World, body: Body, saved: State) -> None:
+    worlds, row = world.worlds, body.row
     world.physics.restore(body.name, saved["physics"])
-    body.born = int(saved["born"])
-    body.died = None if saved["died"] is None else int(saved["died"])
+    body.born = worlds.born[row] = int(saved["born"])
+    if saved["died"] is not None:
+        worlds.alive[row], worlds.died[row] = False, int(saved["died"])
     body.actions = Signals.of(saved["actions"])
     body.behaviour = str(saved["behaviour"])
-    body.distance = float(saved["distance"])
-    body.ate = Counter({str(kind): int(count) for kind, count in saved["ate"].items()})
-    body.collisions = int(saved["collisions"])
+    body.carry_over(saved["ate"], float(saved["distance"]), int(saved["collisions"]))
     body.visited = list(map(str, saved["visited"]))
+    body.goals = list(map(str, saved.get("goals", body.visited)))
     for topic, sensor in body.sensors.items():
         restore_part(sensor, saved["sensors"][topic])

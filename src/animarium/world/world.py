@@ -1,13 +1,16 @@
 """The world holds the ground truth, and advances it by physics and then by rules."""
 
+import copy
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
 
 from animarium.core import limits, registry
-from animarium.core.errors import InputError, StageError, brief
+from animarium.core.errors import InputError, blaming
+from animarium.core.kernels.base import Kernel
 from animarium.core.seeds import stream
 from animarium.core.settings import Origin
 from animarium.core.shapes import CellShapes
@@ -18,14 +21,20 @@ from animarium.scenario.agents import AgentSettings
 from animarium.scenario.world import ItemSettings, Obstacle, WorldSettings
 from animarium.world.body import Body
 from animarium.world.body_placing import Disc, place_bodies
-from animarium.world.geometry import Floats, make_arena, shortest
+from animarium.world.geometry import Floats, make_arena
 from animarium.world.interface import Event as Event
 from animarium.world.interface import WorldInterface
 from animarium.world.objects import Objects
-from animarium.world.parts import blaming
+from animarium.world.parts import link_of, prepare_sensor, read_sensor, results_of, unfit
 from animarium.world.physics import Contact
+from animarium.world.results import body_results, own_results
 from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
+from animarium.world.worlds import Worlds
+
+
+class RuleOwner(Protocol):
+    def step_rules(self, tick: int) -> None: ...
 
 
 class World(WorldInterface):
@@ -34,14 +43,16 @@ class World(WorldInterface):
     divisible: ClassVar[bool] = True
     """This says whether its agents and its environment can be saved and loaded apart."""
 
-    def __init__(self, settings: WorldSettings, seed: int) -> None:
-        super().__init__(settings, seed)
+    def __init__(
+        self, settings: WorldSettings, seed: int, worlds: Worlds | None = None, index: int = 0
+    ) -> None:
+        super().__init__(settings, seed, worlds, index)
         self.objects = Objects(self)
 
     @property
     def extinct(self) -> bool:
         """A world is extinct once it has had inhabitants and all of them are dead."""
-        return bool(self.bodies) and not any(body.alive for body in self.bodies.values())
+        return bool(self.bodies) and not np.count_nonzero(self.worlds.alive)
 
     def add_obstacles(self, obstacles: Iterable[Obstacle]) -> list[str]:
         free = (name for n in count() if (name := f"obstacle/{n}") not in self.obstacles)
@@ -55,13 +66,15 @@ class World(WorldInterface):
         self.obstacles = obstacles
         self.arena = make_arena(self.settings, obstacles.values())
         self.physics.set_obstacles(obstacles)
+        if self.worlds.witness:
+            self.worlds.set_boxes(self.arena.boxes[None])
 
     def add_heightfield(self, field: Heightfield) -> None:
         self.bullet.add_heightfield(field)
         self.heightfields.append(field)
 
     def add_items(self, settings: ItemSettings) -> list[str]:
-        slots = self.items.add(settings, self.arena, self.poses())
+        slots = self.items.add(settings)
         return [self.items[slot].name for slot in slots]
 
     def add_bodies(
@@ -72,36 +85,34 @@ class World(WorldInterface):
     ) -> None:
         """Add all or none, at unchecked `poses`, or else where they fit and off `reserved`."""
         agents = list(agents)
-        poses = poses or place_bodies(self, agents, reserved)
+        poses, first = poses or place_bodies(self, agents, reserved), len(self.bodies)
+        self.worlds.add_bodies(agents)
+        standing = np.reshape([poses[agent.name] for agent in agents], (-1, 5))
+        self.worlds.begin_lives(slice(first, None), standing, self.tick)
+        bodies = [Body(agent, self.worlds, row) for row, agent in enumerate(agents, first)]
         try:
-            for agent in agents:
-                self.add_body(agent, poses[agent.name])
+            for body in bodies:
+                self.embody(body)
         except InputError:
-            for name in poses.keys() & self.bodies.keys():
-                self.remove_body(name)
+            self.remove_bodies([body.name for body in bodies])
             raise
 
-    def add_body(self, agent: AgentSettings, pose: Floats) -> Body:
-        """Add one body wherever it is told to."""
-        robot, field = agent.body.robot, "body"
+    def embody(self, body: Body) -> None:
+        """Give a body that has its row in the arrays its physics, sensors and rules."""
+        agent, robot, field = body.agent, body.agent.body.robot, "body"
         try:
-            self.physics.add(agent.name, robot, pose)
-            self.bodies[agent.name] = body = Body(agent, pose, born=self.tick)
+            self.bodies[agent.name] = body
+            self.physics.add(agent.name, robot, body.pose)
             for topic, settings in agent.fitted_sensors.items():
-                field, name = topic.replace("/", "."), topic.removeprefix("sensors/")
-                link = name if name in robot.solids else robot.root
+                field, link = topic.replace("/", "."), link_of(topic, robot)
                 random = stream(self.seed, agent.name, topic)
                 create = registry.find("sensor", settings.type)
                 body.sensors[topic] = sensor = create(settings, self, random, body, link)
                 if sensor.Rule:
-                    body.rules[topic] = sensor.rule = sensor.Rule(
-                        settings, self, random, body, link
-                    )
-                    sensor.rule.prepare()
-                sensor.prepare()
+                    body.rules[topic] = sensor.Rule(settings, self, random, body, link)
+                prepare_sensor(sensor, body.rules.get(topic))
         except Exception as error:
-            raise _unfit(f"agents.{agent.name}.{field}", error) from None
-        return body
+            raise unfit(f"agents.{agent.name}.{field}", error) from None
 
     def add_rules(self) -> None:
         """Create the rules of `settings.rules`, once everything else is in place."""
@@ -110,77 +121,66 @@ class World(WorldInterface):
                 random = stream(self.seed, "world", f"rules/{name}")
                 self.rules[name] = registry.find("rule", settings.type)(settings, self, random)
                 self.rules[name].prepare()
+                if self.worlds.witness and isinstance(self.rules[name], Kernel):
+                    self.worlds.rules[name] = self.rules[name]
             except Exception as error:
-                raise _unfit(f"world.rules.{name}", error) from None
+                raise unfit(f"world.rules.{name}", error) from None
 
-    def remove_body(self, name: str) -> None:
-        self.physics.remove(name)
-        del self.bodies[name]
+    def remove_bodies(self, names: Iterable[str]) -> None:
+        before = copy.copy(self.worlds)  # a removed body can still say how it fared
+        for name in filter(self.bodies.__contains__, names):
+            self.physics.remove(name)
+            self.bodies.pop(name).worlds = before
+        self.worlds.keep_bodies([body.row for body in self.bodies.values()])
+        for row, body in enumerate(self.bodies.values()):
+            body.row = body.rows[0] = row
 
     def sense(self, body: Body) -> dict[str, Signal]:
         """Return the samples that are due now, by topic."""
         age, samples = self.tick - body.born, {}
-        with blaming(f"/{body.name}/sensors"):
-            for topic, sensor in body.sensors.items():
-                if age % sensor.period == 0:
-                    samples[topic] = signal = sensor.read()
-                    if not isinstance(signal, sensor.signal):
-                        raise StageError(
-                            f"/{body.name}/{topic} failed: read returned {brief(signal)}, not "
-                            f"{sensor.signal.__name__}"
-                        )
+        for topic, sensor in body.sensors.items():
+            if age % sensor.period == 0:
+                samples[topic] = read_sensor(sensor, topic)
         return samples
 
-    def advance(self, steps: int) -> None:
-        """Move everything, then step the rules of the living in agent order, then the world's."""
+    def advance(self, steps: int, owners: Iterable[RuleOwner] | None = None) -> None:
+        """Move everything, then step the rules of the living in agent order, then the world's.
+
+        `owners` lists the bodies in order, with any team in the place of its members.
+        """
         contacts = self._move(steps)
-        self.tick += steps
+        self.set_tick(self.tick + steps)
         for name, other in sorted(contacts - self.contacts):
-            self.bodies[name].collisions += 1
+            self.worlds.collisions[self.bodies[name].row] += 1
             self.note(name, "collided", other)
         self.contacts = contacts
-        for body in self.bodies.values():
-            self._follow(body)
-        for body in self.bodies.values():
-            with blaming(f"/{body.name}/sensors"):
-                for rule in body.rules.values():
-                    if body.alive and (self.tick - body.born) % rule.period == 0:
-                        rule.step()
+        for owner in self.bodies.values() if owners is None else owners:
+            owner.step_rules(self.tick)
         for name, rule in self.rules.items():
             if self.tick % rule.period == 0:
                 with blaming(f"world.rules.{name}"):
                     rule.step()
 
-    def _move(self, steps: int) -> set[Contact]:
-        return self.physics.advance(steps)
+    def set_tick(self, tick: int) -> None:
+        self.tick = self.worlds.tick[self.index] = tick
+        self.worlds.time[self.index] = self.time
 
-    def _follow(self, body: Body) -> None:
-        pose = self.physics.pose(body.name).copy()
-        dx, dy = (pose[:2] - body.pose[:2]).tolist()
-        if self.arena.wraps:
-            short_x, short_y = shortest(self.arena, dx, dy)
-            body.wrapped = body.wrapped[0] + short_x - dx, body.wrapped[1] + short_y - dy
-            dx, dy = short_x, short_y
-        if body.alive:
-            body.distance += math.sqrt(dx * dx + dy * dy)
-        body.pose = pose
+    def _move(self, steps: int) -> set[Contact]:
+        contacts, worlds = self.physics.advance(steps), self.worlds
+        if self.settings.physics == "bullet":
+            for row, name in enumerate(self.bodies):
+                x, y, *_ = worlds.pose[row].tolist()
+                worlds.pose[row] = pose = self.bullet.pose(name)
+                dx, dy = pose.item(0) - x, pose.item(1) - y
+                worlds.distance[row] += math.sqrt(dx * dx + dy * dy) * worlds.alive.item(row)
+        return contacts
 
     def results(self, body: Body) -> dict[str, Any]:
-        end = self.tick if body.died is None else body.died
-        ate = Counter(dict.fromkeys((item.kind for item in self.settings.items), 0))
-        ate.update(body.ate)
-        results = {
-            "alive": body.alive,
-            "lifespan": (end - body.born) / self.settings.rate,
-            "distance": body.distance,
-            "ate": dict(ate),
-            "collisions": body.collisions,
-        }
-        if body.visited:
-            results["visited"] = sorted(body.visited)
+        (results,) = body_results(self.worlds, body.rows)
+        results |= own_results(body, results["ate"])
         with blaming(f"/{body.name}/sensors"):
             for part in (*body.rules.values(), *body.sensors.values()):
-                results |= part.results()
+                results |= results_of(part)
         return results
 
     def summary(self) -> dict[str, Any]:
@@ -188,7 +188,7 @@ class World(WorldInterface):
         summary = {"agents": {name: self.results(body) for name, body in self.bodies.items()}}
         for name, rule in self.rules.items():
             with blaming(f"world.rules.{name}"):
-                summary.setdefault("rules", {})[name] = rule.results()
+                summary.setdefault("rules", {})[name] = results_of(rule)
         return as_plain_data(summary, "the results of a rule or sensor")
 
     def spawn(self, document: Any, origin: Origin, add_agents: AddAgents) -> list[str]:
@@ -216,9 +216,3 @@ class World(WorldInterface):
 
     def close(self) -> None:
         self.physics.close()
-
-
-def _unfit(place: str, error: Exception) -> InputError:
-    """Return the message for a part that could not be set up."""
-    refused = isinstance(error, ValueError)
-    return InputError(f"{place}: {error}" if refused else str(StageError(place, error)))

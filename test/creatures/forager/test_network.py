@@ -5,22 +5,28 @@ from reference_network import Reference
 from animarium.creatures.forager.network import PLASTICITY, Network, Parameters, develop, think
 
 
+def room_for(neurons, senses):
+    return Network(*(array[0] for array in Network.allocate(1, neurons, senses)))
+
+
+def grow(network, parameters, chromosome):
+    return develop(network, parameters, chromosome, 0.1, np.zeros((len(chromosome), 5), int))
+
+
 @pytest.mark.parametrize("efferent", ["weighted", "states"])
 @pytest.mark.parametrize("plasticity", list(PLASTICITY))
 @pytest.mark.parametrize(("genes", "senses"), [(100, 7), (201, 13)])
 def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticity, efferent):
-    random, params = (
-        np.random.default_rng(5),
-        Parameters(0.1, PLASTICITY[plasticity], efferent == "states"),
-    )
-    network = Network.allocate(genes, senses)  # reused, as evolution reuses it
+    random = np.random.default_rng(5)
+    params = Parameters(PLASTICITY[plasticity], efferent == "states")
+    network = room_for(genes, senses)  # reused, so that nothing may be left of the last one
     largest_output = largest_change = 0
     for _ in range(12):
         parameters, chromosome = (random.integers(0, 2**32, n, np.uint32) for n in (6, genes))
         reference = Reference(
             parameters.tolist(), chromosome.tolist(), senses, plasticity, efferent
         )
-        assert develop(network, parameters, chromosome, params) == reference.viable
+        assert grow(network, parameters, chromosome) == reference.viable
         if not reference.viable:
             continue
         at_birth = network.weights.copy()
@@ -34,10 +40,6 @@ def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticit
 
 
 def test_too_few_standard_neurons_make_no_network():
-    network, params, parameters = (
-        Network.allocate(9, 7),
-        Parameters(0.1, 0, False),
-        np.zeros(6, np.uint32),
-    )
-    assert develop(network, parameters, np.zeros(9, np.uint32), params)
-    assert not develop(network, parameters, np.array([0] * 8 + [39 << 24], np.uint32), params)
+    network, parameters = room_for(9, 7), np.zeros(6, np.uint32)
+    assert grow(network, parameters, np.zeros(9, np.uint32))
+    assert not grow(network, parameters, np.array([0] * 8 + [39 << 24], np.uint32))

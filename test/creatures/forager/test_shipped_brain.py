@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from animarium.core.resources import share_folder
-from animarium.evolution.task import Task
+from animarium.evolution.task import Request, Task
 from animarium.evolution.trials import live, trial_scenario
 from animarium.scenario.files import load_scenario
 
@@ -15,7 +15,7 @@ UNSEEN = range(7000, 7100)
 def report(genome):
     task = Task(load_scenario("forager"))
     genomes = np.frombuffer(genome, np.uint8)[None]
-    return task.report(task.score(genomes, [UNSEEN], keep_outcomes=True).outcomes)
+    return task.report(task.score(Request("", genomes, [UNSEEN], keep_lives=True)))
 
 
 def genes(*pairs):
@@ -52,7 +52,8 @@ def test_it_keeps_its_fruit_on_the_pybullet_body():
         changes = {"evolution.physics": physics, "evolution.lifetime": 60}
         scenario = trial_scenario(load_scenario("forager", changes))
         fruit[physics] = sum(
-            live(scenario, "khepera", seed)["ate"]["fruit"] for seed in UNSEEN[:10]
+            live(scenario, ["khepera"], seed)["agents"]["khepera"]["ate"]["fruit"]
+            for seed in UNSEEN[:10]
         )
     assert fruit["bullet"] >= 0.8 * fruit["planar"] > 50
 

@@ -4,11 +4,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import ClassVar
 
+import numpy as np
+
+from animarium.core.kernels.base import Array
+from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Signal, Signals
 from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
 
 
-class FlatPerception(Stage[PartSettings]):
+class FlatPerception(KernelStage[PartSettings]):
     """This stage joins the sensors' readings into one percept, with names such as `proximity/0`."""
 
     @classmethod
@@ -16,7 +20,20 @@ class FlatPerception(Stage[PartSettings]):
         sensors = {f"sensors/{name}": anatomy.senses[f"sensors/{name}"] for name in _flat(anatomy)}
         return Ports(sensors, {"percept": Signals})
 
+    def prepare(self) -> None:
+        self._topics = {f"sensors/{sensor}": sensor for sensor in _flat(self.anatomy)}
+        self.names["percept"] = [
+            f"{sensor}/{name}"
+            for topic, sensor in self._topics.items()
+            for name in self.names[topic]
+        ]
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        readings = [inputs[topic] for topic in self._topics] or [np.zeros((self.rows, 0))]
+        return {"percept": np.concatenate(readings, axis=1, dtype=float)}
+
     def step(self, time: float, inputs: Mapping[str, Signal]) -> Mapping[str, Signal]:
+        """Join the readings by name, so that a sensor with no kernel may change its names."""
         names: tuple[str, ...] = ()
         values: tuple[float, ...] = ()
         for sensor in _flat(self.anatomy):

@@ -1,16 +1,20 @@
 """This servo drives the two wheels of a differential-drive body."""
 
+import math
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import Field
 
-from animarium.core.signals import JointState, Signal, Velocity
-from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
-from animarium.robot.drive import wheel_speeds
+from animarium.core.compiled import compiled
+from animarium.core.compiled.splitmix import normal_pair
+from animarium.core.kernels.base import Array, Mask, Streams
+from animarium.core.kernels.stage import KernelStage
+from animarium.core.signals import JointState, Velocity
+from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
+from animarium.robot.drive import Drive, wheel_speeds
 from animarium.robot.wheels import find_wheels
-
-STOP = Velocity()
 
 
 class WheelSettings(PartSettings):
@@ -18,10 +22,36 @@ class WheelSettings(PartSettings):
     """This is the standard deviation of each wheel's speed, as a fraction of that speed."""
 
 
-class WheelServo(Stage[WheelSettings]):
+@compiled
+def _turn_wheels(
+    drive: tuple[float, float, float, float],
+    commands: Array,
+    live: Mask,
+    streams: Streams,
+    noise: float,
+    speeds: Array,
+) -> bool:
+    """Fill `speeds` with left and right rad/s, or return False at a command that is not finite."""
+    for row in range(len(speeds)):
+        if live[row]:
+            if not (math.isfinite(commands[row, 0]) and math.isfinite(commands[row, 1])):
+                return False
+            # Far beyond any wheel, yet small enough that nothing overflows.
+            forward = min(max(commands[row, 0], -1e6), 1e6)
+            turn = min(max(commands[row, 1], -1e6), 1e6)
+            left, right = wheel_speeds(Drive(*drive), forward, turn)
+            if noise:
+                first, second = normal_pair(streams[row])
+                left, right = left * (1 + noise * first), right * (1 + noise * second)
+            speeds[row, 0], speeds[row, 1] = left, right
+    return True
+
+
+class WheelServo(KernelStage[WheelSettings]):
     """This stage turns `cmd_vel` into wheel speeds. No command means stop."""
 
     Settings = WheelSettings
+    heeds_live = True
     inputs: ClassVar[Topics] = {"cmd_vel": Velocity}
     outputs: ClassVar[Topics] = {"joint_commands": JointState}
 
@@ -30,12 +60,14 @@ class WheelServo(Stage[WheelSettings]):
         find_wheels(anatomy.robot)
         return super().ports(settings, anatomy)
 
-    def step(self, time: float, inputs: Mapping[str, Velocity]) -> Mapping[str, Signal]:
+    def prepare(self) -> None:
         wheels, drive = find_wheels(self.anatomy.robot)
-        command = inputs.get("cmd_vel", STOP)
-        # Far beyond any wheel, yet small enough that nothing overflows.
-        forward, turn = (min(max(speed, -1e6), 1e6) for speed in (command.forward, command.turn))
-        speeds = wheel_speeds(drive, forward, turn)
-        if self.settings.noise:
-            speeds = tuple(self.random.normal(1, self.settings.noise, 2) * speeds)
-        return {"joint_commands": JointState(wheels, velocity=speeds)}
+        self.names["joint_commands"] = [f"{wheel}/velocity" for wheel in wheels]
+        self._drive: Any = tuple(map(float, drive))
+        self._stop, self._speeds = np.zeros((2, self.rows, 2))
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        commands, noise = inputs.get("cmd_vel", self._stop), self.settings.noise
+        if not _turn_wheels(self._drive, commands, self.live, self.streams, noise, self._speeds):
+            raise ValueError("the controller sent a cmd_vel that is not finite")
+        return {"joint_commands": self._speeds}

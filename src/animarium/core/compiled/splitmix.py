@@ -1,5 +1,7 @@
 """These functions draw random numbers inside compiled code, by SplitMix64."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,3 +27,14 @@ def chance(state: NDArray[np.uint64]) -> float:
 @compiled
 def below(state: NDArray[np.uint64], count: int) -> int:
     return int(chance(state) * count)
+
+
+@compiled
+def normal_pair(state: NDArray[np.uint64]) -> tuple[float, float]:
+    """Return two independent standard normal numbers, by Marsaglia's polar method."""
+    while True:
+        x, y = uniform(state), uniform(state)
+        square = x * x + y * y
+        if 0 < square < 1:
+            scale = math.sqrt(-2 * math.log(square) / square)
+            return x * scale, y * scale

@@ -109,7 +109,7 @@ class Living(Rule[MediumSettings]):
             self._meal = source.kind
             self.world.count_meal(self.body, effect)
         if isinstance(victim := source.origin, int):
-            amount = self.world.take(victim, self.settings.intake * seconds)
+            amount = self.world.items.take(victim, self.settings.intake * seconds)
         else:
             amount = victim.medium.drain(self.settings.bite * seconds)
             if victim.medium.strength <= 0:

@@ -1,20 +1,42 @@
 """The forager's controller is an evolved network, with the obstacle reflex below it."""
 
+import warnings
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from animarium.control.networks.base import other_senses
+from animarium.control.perception.scaled import expected_senses
 from animarium.control.reflex import OBSTACLE_NAMES, Obstacles, Reflex, avoid
-from animarium.core.compiled import compiled
-from animarium.core.signals import Signal, Signals, Velocity
-from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
+from animarium.core.compiled import compiled, simd
+from animarium.core.errors import AnimariumWarning
+from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.stage import KernelStage
+from animarium.core.signals import Signals, Velocity
+from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 from animarium.core.state import State, restore_array
-from animarium.creatures.forager.genome import MOTORS
+from animarium.creatures.forager.genome import MOTORS, PARAMETERS, Genes, count_neurons
 from animarium.creatures.forager.genome_file import GenomeFile
-from animarium.creatures.forager.network import PLASTICITY, Network, Parameters, develop, think
-from animarium.creatures.forager.perception import eye_of, sense_names
+from animarium.creatures.forager.network import (
+    ORDER,
+    PLASTICITY,
+    Network,
+    Parameters,
+    develop,
+    network_of,
+    think,
+)
+from animarium.creatures.forager.perception import added_sensors, eye_of, sense_names
+
+SPLIT = len(PARAMETERS)
+"""The network's chromosome starts at this gene."""
+
+
+_SAVED = ("weights", "states", "activations", "previous", "modulation")
+_networks = attrgetter(*Network._fields)
 
 
 class Motors(NamedTuple):
@@ -53,15 +75,6 @@ class NeuromodulatedSettings(PartSettings):
         description="Metres from an obstacle at which it turns away; 0 is never",
     )
 
-    @property
-    def params(self) -> Parameters:
-        return Parameters(1 / self.rate, PLASTICITY[self.plasticity], self.efferent == "states")
-
-    @property
-    def motors(self) -> Motors:
-        reflex = Reflex(self.reflex_gap, self.max_turn, 1 / self.rate)
-        return Motors(self.speed_gain, self.turn_gain, self.max_speed, self.max_turn, reflex)
-
 
 @compiled
 def act(
@@ -75,21 +88,65 @@ def act(
     return forward, turn, abs(outputs[0]) + abs(outputs[1]), latch
 
 
-def grow(settings: NeuromodulatedSettings) -> Network:
-    """Return a newborn network, grown from the genome in the settings."""
+@compiled
+def _develop_all(networks: tuple[Any, ...], genomes: Genes, seconds: float, room: Array) -> None:
+    for row, genes in enumerate(genomes):
+        develop(network_of(networks, row), genes[:SPLIT], genes[SPLIT:], seconds, room)
+
+
+@compiled
+def _think_all(
+    networks: tuple[Any, ...],
+    params: tuple[int, bool],
+    speeds: tuple[float, float, float, float],
+    reflex: tuple[float, float, float],
+    percepts: Array,
+    live: Mask,
+    columns: Indices,
+    arrays: tuple[Array, Array, Array, Array, Array],
+) -> None:
+    """`columns` picks the senses from a percept, and then the values of `OBSTACLE_NAMES`."""
+    senses, outputs, latches, commands, efforts = arrays
+    motors, at = Motors(*speeds, Reflex(*reflex)), columns[len(senses) :]
+    for row, percept in enumerate(percepts):
+        if live[row]:
+            for sense in range(len(senses)):
+                senses[sense] = percept[columns[sense]]
+            thought = think(network_of(networks, row), Parameters(*params), senses)
+            obstacles = percept[at[0]], percept[at[1]], percept[at[2]], percept[at[3]]
+            forward, turn, effort, latches[row] = act(motors, thought, obstacles, latches[row])
+            commands[row, 0], commands[row, 1], efforts[row, 0] = forward, turn, effort
+            outputs[row, 0], outputs[row, 1] = thought
+
+
+def _genes_of(settings: NeuromodulatedSettings) -> Genes:
+    """Return the genome in the settings as one row, or raise ValueError if it cannot live."""
     document = settings.genome.content
-    genome, senses = document.genome, len(document.senses)
-    network = Network.allocate(len(genome.network), senses)
-    if not develop(network, genome.parameters, genome.network, settings.params):
+    genes, senses = np.concatenate(document.genome)[None], len(document.senses)
+    if count_neurons(genes[:, SPLIT:])[1] < senses + MOTORS:
         raise ValueError(
             f"{settings.genome.name}: its network has fewer than the {senses + MOTORS} standard "
             f"neurons that {senses} senses and {MOTORS} motors need"
         )
-    return network
+    return genes
 
 
-def neuron_names(network: Network, senses: tuple[str, ...]) -> tuple[str, ...]:
-    _, hidden, modulatory = network.counts
+def _grow_all(genomes: Genes, senses: int, rate: int) -> Network:
+    networks = Network.allocate(
+        len(genomes), int(count_neurons(genomes[:, SPLIT:])[0].max()), senses
+    )
+    _develop_all(tuple(networks), genomes, 1 / rate, np.zeros((genomes.shape[1], ORDER + 1), int))
+    return networks
+
+
+def grow(settings: NeuromodulatedSettings) -> Network:
+    """Return a newborn network, grown from the genome in the settings."""
+    grown = _grow_all(_genes_of(settings), len(settings.genome.content.senses), settings.rate)
+    return Network(*(array[0] for array in grown))
+
+
+def neuron_names(counts: Array, senses: tuple[str, ...]) -> tuple[str, ...]:
+    _, hidden, modulatory = counts
     return (
         *senses,
         *(f"hidden/{index}" for index in range(hidden)),
@@ -99,7 +156,7 @@ def neuron_names(network: Network, senses: tuple[str, ...]) -> tuple[str, ...]:
     )
 
 
-class Neuromodulated(Stage[NeuromodulatedSettings]):
+class Neuromodulated(KernelStage[NeuromodulatedSettings]):
     Settings = NeuromodulatedSettings
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"cmd_vel": Velocity, "actions": Signals}
@@ -108,51 +165,99 @@ class Neuromodulated(Stage[NeuromodulatedSettings]):
         "sensors": {name: {"type": name} for name in ("eye", "energy", "proximity")},
         "perception": {"type": "forager"},
     }
-    _SAVED = ("weights", "states", "activations", "previous", "modulation")
-
-    def __init__(
-        self, settings: NeuromodulatedSettings, anatomy: Anatomy, random: np.random.Generator
-    ) -> None:
-        super().__init__(settings, anatomy, random)
-        self.network = grow(settings)
-        self._senses = settings.genome.content.senses
-        self._outputs = (0.0, 0.0)
-        self._latch = 0.0
+    names = {"actions": ("effort",)}
+    state = (*_SAVED, "latch", "motors")
+    heeds_live = True
 
     @classmethod
     def ports(cls, settings: NeuromodulatedSettings, anatomy: Anatomy) -> Ports:
-        grow(settings)
+        _genes_of(settings)
         needed = settings.genome.content.senses
-        if "eye" in anatomy.sensors and needed != (offered := sense_names(eye_of(anatomy))):
-            raise ValueError(
-                f"{settings.genome.name} was evolved for the senses {', '.join(needed)}, but this "
-                f"agent has {', '.join(offered)}; `animarium evolve` makes a genome that fits"
-            )
+        if "eye" in anatomy.sensors and anatomy.perception == "forager":
+            offered = [
+                *sense_names(eye_of(anatomy)),
+                *expected_senses(anatomy, cls._used(needed, anatomy), needed),
+            ]
+            if sorted(needed) != sorted(offered):
+                raise ValueError(other_senses(settings.genome.name, needed, offered))
         return super().ports(settings, anatomy)
 
-    def step(self, time: float, inputs: Mapping[str, Signals]) -> Mapping[str, Signal]:
-        percept = inputs["percept"]
-        senses = np.array([percept[name] for name in self._senses])
-        obstacles: Any = tuple(percept[name] for name in OBSTACLE_NAMES)
-        self._outputs = think(self.network, self.settings.params, senses)
-        forward, turn, effort, self._latch = act(
-            self.settings.motors, self._outputs, obstacles, self._latch
-        )
-        return {"cmd_vel": Velocity(forward, turn), "actions": Signals(("effort",), (effort,))}
+    @staticmethod
+    def _used(senses: tuple[str, ...], anatomy: Anatomy) -> list[str]:
+        """Return the added sensors that a genome with these senses has neurons for."""
+        return [n for n in added_sensors(anatomy) if any(s.startswith(f"{n}/") for s in senses)]
+
+    def prepare(self) -> None:
+        settings, offered = self.settings, self.names["percept"]
+        senses = settings.genome.content.senses
+        if not set(senses) | set(OBSTACLE_NAMES) <= set(offered):
+            raise ValueError(
+                other_senses(settings.genome.name, (*senses, *OBSTACLE_NAMES), offered)
+            )
+        for name in set(added_sensors(self.anatomy)) - set(self._used(senses, self.anatomy)):
+            advice = (
+                f"{settings.genome.name} has no neurons for the sensor '{name}', so it goes unused"
+            )
+            warnings.warn(
+                f"{advice}; `animarium evolve` makes a genome that uses it",
+                AnimariumWarning,
+                stacklevel=1,
+            )
+        self._columns = np.array([offered.index(name) for name in (*senses, *OBSTACLE_NAMES)])
+        genomes = _genes_of(settings).repeat(self.rows, 0) if self.genomes is None else self.genomes
+        self._fitted: NeuromodulatedSettings | None = None
+        vars(self).update(_grow_all(genomes, len(senses), settings.rate)._asdict())
+        self.latch, self.motors = np.zeros(self.rows), np.zeros((self.rows, MOTORS))
+        self._room = np.zeros(len(senses))
+        self._sent = {"cmd_vel": np.zeros((self.rows, 2)), "actions": np.zeros((self.rows, 1))}
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        if self._fitted is not (own := self.settings):
+            self._fitted, self._constants = (
+                own,
+                (
+                    (PLASTICITY[own.plasticity], own.efferent == "states"),
+                    (own.speed_gain, own.turn_gain, own.max_speed, own.max_turn),
+                    (own.reflex_gap, own.max_turn, 1 / own.rate),
+                ),
+            )
+        arrays = self._room, self.motors, self.latch, self._sent["cmd_vel"], self._sent["actions"]
+        percepts = inputs["percept"]
+        _think_all(_networks(self), *self._constants, percepts, self.live, self._columns, arrays)
+        return self._sent
 
     def view(self, name: str) -> Signals:
         """Return each neuron's output for `activity`, or its m of Eq. 2 for `modulation`."""
-        names = neuron_names(self.network, self._senses)
+        ready, senses = bool(self.output_forms), self.settings.genome.content.senses
+        network = Network(*(a[0] for a in _networks(self))) if ready else grow(self.settings)
+        names = neuron_names(network.counts, senses)
         if name == "activity":
-            return Signals(names, (*self.network.previous[: len(names) - MOTORS], *self._outputs))
-        targets = names[len(self._senses) :]
-        return Signals(targets, self.network.modulation[: len(targets)])
+            motors = self.motors[0] if ready else (0, 0)
+            return Signals(names, (*network.previous[: len(names) - MOTORS], *motors))
+        return Signals(names[len(senses) :], network.modulation[: len(names) - len(senses)])
+
+    def _saved_shape(self, name: str) -> tuple[int, ...]:
+        """Return the shape of a stored array, which has room for any genome of this length."""
+        genome = self.settings.genome.content
+        genes = len(genome.genome.network)
+        length, width = genes + len(genome.senses) + 2 * simd.WIDTH, simd.padded(genes)
+        return {"weights": (length, width), "modulation": (width,)}.get(name, (length,))
 
     def save(self) -> State:
-        arrays = {name: getattr(self.network, name).copy() for name in self._SAVED}
-        return {**arrays, "latch": self._latch}
+        if not self.output_forms:
+            return self._waiting
+        saved: State = {"latch": float(self.latch[0])}
+        for name in _SAVED:
+            own, saved[name] = getattr(self, name)[0], np.zeros(self._saved_shape(name), np.float32)
+            saved[name][tuple(map(slice, own.shape))] = own
+        return saved
 
     def restore(self, state: State) -> None:
-        for name in self._SAVED:
-            restore_array(getattr(self.network, name), state[name])
-        self._latch = float(state["latch"])
+        self._waiting = state
+        for name in _SAVED if state else ():
+            restore_array(stored := np.zeros(self._saved_shape(name), np.float32), state[name])
+            if self.output_forms:
+                own = getattr(self, name)[0]
+                own[...] = stored[tuple(map(slice, own.shape))]
+        if state and self.output_forms:
+            self.latch[0] = float(state["latch"])

@@ -35,6 +35,17 @@ class Genome(NamedTuple):
         )
 
 
+def count_neurons(chromosomes: Genes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return how many neurons, and how many standard ones, each row of genes has."""
+    identifiers = chromosomes >> VALUE_BITS
+    return (identifiers <= LAST_MODULATORY).sum(axis=1), (identifiers <= LAST_STANDARD).sum(axis=1)
+
+
+def as_genes(genomes: NDArray[np.uint8]) -> Genes:
+    """Return rows of bytes as rows of genes: the parameters', then the network's."""
+    return np.ascontiguousarray(genomes).view(">u4").astype(np.uint32)
+
+
 @compiled
 def real_value(gene: int) -> float:
     """Return a gene's value as a real number within ±1 (Eq. 4)."""

@@ -4,7 +4,7 @@ Neurons are ordered afferent, hidden, modulatory, efferent. All but the afferent
 which receive synapses; a row of weights holds what one neuron sends to every target.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from animarium.creatures.forager import genome
 from animarium.creatures.forager.genome import INPUT, MOTORS, OUTPUT, TYPE, VALUE, Genes, real_value
 
 Singles = NDArray[np.float32]
+Table = NDArray[np.int64]
+ORDER = 4
+"""`develop` needs room: a row for each gene, with this many columns of a neuron and one more."""
 
 MIN_TIME_CONSTANT = 0.1
 MAX_WEIGHT = 1.0
@@ -28,14 +31,13 @@ AFFERENT, HIDDEN, MODULATING = range(3)
 class Parameters(NamedTuple):
     """These are the network's settings that come from the scenario and not from the genome."""
 
-    seconds: float
     plasticity: int
     efferent_averages_states: bool
     """If true, motors average states as in the paper; else they squash the mean weighted input."""
 
 
 class Network(NamedTuple):
-    """These arrays can hold the network of any genome of one length. `develop` fills them."""
+    """These arrays hold one network, or with a first axis for rows many. `develop` fills them."""
 
     counts: NDArray[np.int64]
     parameters: Singles
@@ -55,27 +57,33 @@ class Network(NamedTuple):
     """These four are per target. A step moves a state by its rate towards gain * drive + bias."""
     previous: Singles
     """This holds the activation that each neuron sent in the latest step."""
-    neurons: NDArray[np.int64]
-    order: NDArray[np.int64]
-    """`neurons` and `order` are working space for `develop`."""
 
     @classmethod
-    def allocate(cls, genes: int, senses: int) -> "Network":
-        rows, width = genes + senses + 2 * simd.WIDTH, simd.padded(genes)
+    def allocate(cls, rows: int, neurons: int, senses: int) -> "Network":
+        """Return room for networks of up to this many neurons, with a first axis for the rows."""
+        length, width = simd.padded(neurons) + simd.WIDTH, simd.padded(max(neurons - senses, 1))
 
         def singles(*shape: int) -> Singles:
-            return np.zeros(shape, np.float32)
+            return np.zeros((rows, *shape), np.float32)
 
         return cls(
-            counts=np.array([senses, 0, 0]),
+            counts=np.tile([senses, 0, 0], (rows, 1)),
             parameters=singles(len(genome.PARAMETERS)),
             signs=singles(senses),
-            neurons=np.zeros((genes, 4), np.int64),
-            order=np.zeros(genes, np.int64),
-            **{name: singles(rows, width) for name in ("weights", "synapses")},
-            **{name: singles(rows) for name in ("states", "activations", "previous")},
+            **{name: singles(neurons, width) for name in ("weights", "synapses")},
+            **{name: singles(length) for name in ("states", "activations", "previous")},
             **{name: singles(width) for name in ("rates", "gains", "biases", "modulation")},
         )
+
+
+@compiled
+def network_of(all_rows: tuple[Any, ...], row: int) -> Network:
+    """Return one network from the fields of many."""
+    a, b, c, d, e, f, g, h, i, j, k, m = all_rows
+    return Network(
+        a[row], b[row], c[row], d[row], e[row], f[row],
+        g[row], h[row], i[row], j[row], k[row], m[row],
+    )  # fmt: skip
 
 
 @compiled
@@ -89,32 +97,33 @@ def squash(x: Lanes) -> Lanes:
 
 
 @compiled
-def _sort_neurons(network: Network, count: int) -> bool:
+def _sort_neurons(network: Network, neurons: Table, order: Table, count: int) -> bool:
     """Fill `order` and `counts`: the first standard neurons are afferent, the last efferent."""
     senses, standard = network.counts[AFFERENT], 0
     for neuron in range(count):
-        standard += network.neurons[neuron, TYPE] == genome.STANDARD
+        standard += neurons[neuron, TYPE] == genome.STANDARD
     if standard < senses + MOTORS:
         return False
     network.counts[HIDDEN] = standard - senses - MOTORS
     network.counts[MODULATING] = count - standard
     next_standard, next_modulatory = 0, standard - MOTORS
     for neuron in range(count):
-        if network.neurons[neuron, TYPE] == genome.MODULATORY:
-            network.order[next_modulatory] = neuron
+        if neurons[neuron, TYPE] == genome.MODULATORY:
+            order[next_modulatory] = neuron
             next_modulatory += 1
         else:
             efferent = next_standard >= standard - MOTORS
-            network.order[next_standard + (count - standard if efferent else 0)] = neuron
+            order[next_standard + (count - standard if efferent else 0)] = neuron
             next_standard += 1
     return True
 
 
 @compiled
-def develop(network: Network, parameters: Genes, genes: Genes, params: Parameters) -> bool:
+def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, room: Table) -> bool:
     """Grow a newborn network from a genome, or return False if it has too few standard neurons."""
-    count = genome.read_neurons(genes, network.neurons)
-    if not _sort_neurons(network, count):
+    neurons, order = room[:, :ORDER], room[:, ORDER]
+    count = genome.read_neurons(genes, neurons)
+    if not _sort_neurons(network, neurons, order, count):
         return False
     for index in range(len(network.parameters)):
         network.parameters[index] = real_value(parameters[index])
@@ -125,21 +134,19 @@ def develop(network: Network, parameters: Genes, genes: Genes, params: Parameter
     network.synapses[:count] = 0
     senses = network.counts[AFFERENT]
     for sense in range(senses):
-        network.signs[sense] = (
-            -1 if real_value(network.neurons[network.order[sense], VALUE]) < 0 else 1
-        )
+        network.signs[sense] = -1 if real_value(neurons[order[sense], VALUE]) < 0 else 1
     for target in range(count - senses):
-        neuron = network.neurons[network.order[senses + target]]
+        neuron = neurons[order[senses + target]]
         standard_inputs = 0
         for source in range(count - MOTORS):
-            terminal = network.neurons[network.order[source], OUTPUT]
+            terminal = neurons[order[source], OUTPUT]
             if genome.synapse_exists(neuron[INPUT], terminal):
                 network.weights[source, target] = genome.similarity_weight(neuron[INPUT], terminal)
                 network.synapses[source, target] = 1
                 standard_inputs += source < senses + network.counts[HIDDEN]
         if senses + target < count - MOTORS:
-            time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, params.seconds)
-            rate, gain, bias = params.seconds / time_constant, 1.0, network.parameters[5]
+            time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, seconds)
+            rate, gain, bias = seconds / time_constant, 1.0, network.parameters[5]
         else:
             rate, gain, bias = 1.0, 1 / max(standard_inputs, 1), np.float32(0)
         network.rates[target], network.gains[target], network.biases[target] = rate, gain, bias

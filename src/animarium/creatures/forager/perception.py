@@ -1,19 +1,17 @@
-"""The forager's percept holds the network's senses, then what the obstacle reflex needs."""
+"""The forager's percept holds the paper's senses, what the reflex needs, and any other senses."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
 
+from animarium.control.perception.scaled import ScaledPerception
 from animarium.control.reflex import OBSTACLE_NAMES, nearest_obstacles
 from animarium.core.compiled import compiled
-from animarium.core.signals import Scan, Signal, Signals
-from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
+from animarium.core.kernels.base import Array, Mask
+from animarium.core.signals import Scan, Signals
+from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 from animarium.creatures.forager.settings import EXHAUSTION, EyeSettings
 
-
-@compiled
-def closeness(distance: float, reach: float) -> float:
-    """Return 1 for something at the sensor, falling to 0 at its reach and beyond."""
-    return min(1 - distance / reach, 1.0) if distance < reach else 0.0
+OWN_SENSORS: Topics = {"eye": Signals, "energy": Signals, "proximity": Scan}
+RING = "sensors/proximity"
 
 
 def eye_of(anatomy: Anatomy) -> EyeSettings:
@@ -24,29 +22,43 @@ def eye_of(anatomy: Anatomy) -> EyeSettings:
 
 
 def sense_names(eye: EyeSettings) -> tuple[str, ...]:
-    """Return the name of each afferent neuron's sense, in order."""
+    """Return the senses of the paper's afferent neurons, in order."""
     return (*eye.readings, EXHAUSTION)
 
 
-class ForagerPerception(Stage[PartSettings]):
-    inputs: ClassVar[Topics] = {
-        "sensors/eye": Signals,
-        "sensors/energy": Signals,
-        "sensors/proximity": Scan,
-    }
-    outputs: ClassVar[Topics] = {"percept": Signals}
+def added_sensors(anatomy: Anatomy) -> list[str]:
+    """Return the names of the sensors that an agent has besides the forager's own."""
+    return [name for name in anatomy.sensors if name not in OWN_SENSORS]
 
+
+@compiled
+def _find_obstacles(
+    scans: Array, live: Mask, rays: Array, radius: float, at: int, out: Array
+) -> None:
+    for row in range(len(scans)):
+        if live[row]:
+            for index, value in enumerate(nearest_obstacles(scans[row], rays, radius)):
+                out[row, at + index] = value
+
+
+class ForagerPerception(ScaledPerception):
     @classmethod
     def ports(cls, settings: PartSettings, anatomy: Anatomy) -> Ports:
         eye_of(anatomy)
-        return super().ports(settings, anatomy)
+        own = {f"sensors/{name}": kind for name, kind in OWN_SENSORS.items()}
+        added = {t: anatomy.senses[t] for t in (f"sensors/{n}" for n in added_sensors(anatomy))}
+        return Ports(own | added, {"percept": Signals})
 
-    def step(self, time: float, inputs: Mapping[str, Any]) -> Mapping[str, Signal]:
-        eye, scan = inputs["sensors/eye"], inputs["sensors/proximity"]
-        reach = eye_of(self.anatomy).range
-        values = (
-            *(closeness(distance, reach) for distance in eye.values),
-            inputs["sensors/energy"][EXHAUSTION],
-            *nearest_obstacles(scan.ranges, scan.directions, self.anatomy.robot.radius),
+    def prepare(self) -> None:
+        added = {f"sensors/{name}": f"{name}/" for name in added_sensors(self.anatomy)}
+        self.lay_out(
+            {f"sensors/{name}": "" for name in OWN_SENSORS} | added, {RING: OBSTACLE_NAMES}
         )
-        return {"percept": Signals((*eye.names, EXHAUSTION, *OBSTACLE_NAMES), values)}
+        ring = self.forms[RING].blank
+        assert isinstance(ring, Scan)
+        at = self.names["percept"].index(OBSTACLE_NAMES[0])
+        self._ring = ring.directions.copy(), self.anatomy.robot.radius, at
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        _find_obstacles(inputs[RING], self.live, *self._ring, self.percept)
+        return super().kernel(time, inputs)

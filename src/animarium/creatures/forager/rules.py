@@ -3,24 +3,38 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled, simd
 from animarium.core.controls import Control
-from animarium.core.state import State
+from animarium.core.kernels.base import Indices, Mask
 from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.settings import EnergySettings
-from animarium.world.geometry import Arena, Floats, X, Y, in_map
-from animarium.world.items import Layout, offsets
-from animarium.world.parts import Rule
+from animarium.world import grid
+from animarium.world.geometry import Arena, Floats, Spaces, X, Y, arena_of, in_map
+from animarium.world.items import (
+    Layout,
+    Layouts,
+    Search,
+    fill_with_items,
+    items_near,
+    layout_of,
+    offsets,
+    search_for,
+    use_up,
+)
+from animarium.world.kernels import KernelRule
+
+GAIN, DROP_TO, EDIBLE, RESPAWNS = range(4)
+DEATH = -1
+"""In the log this stands in the place of a meal's slot."""
 
 
 class Mouth(NamedTuple):
     ahead: float
     reach: float
-    edible: NDArray[np.bool_]
     effects: Floats
-    """Each kind of item has a row of its `metabolism.effect_numbers`."""
+    """Each kind of item has a row: its `metabolism.effect_numbers`, edible, and respawning."""
+    acts_as: Indices
 
 
 @compiled
@@ -33,59 +47,114 @@ def next_bite(mouth: Mouth, layout: Layout, arena: Arena, pose: Floats, after: i
         while touched:
             slot: int = start + simd.first_lane(touched)
             touched &= touched - 1
-            if slot > after and mouth.edible[layout.kind[slot]]:
+            if slot > after and mouth.effects[mouth.acts_as[layout.kind[slot]], EDIBLE]:
                 return slot
     return -1
 
 
-class Feeding(Rule[EnergySettings]):
+@compiled
+def _feed(
+    organs: tuple[float, float, Floats, tuple[float, float, float, float]],
+    spaces: Spaces,
+    layouts: Layouts,
+    worlds: tuple[Floats, Floats, Indices, Indices, Floats, Floats],
+    rows: tuple[Indices, Indices, Mask, Floats],
+    search: Search,
+    first: int,
+    log: Indices,
+    logs_meals: bool,
+) -> tuple[int, int]:
+    """Feed rows from `first` on, for as long as the log has room, and return where both end.
+
+    An entry of the log is a body's row, a slot or DEATH, and a kind, which is -1 for exhaustion.
+    """
+    (poses, efforts, acts_as, ate, left, full), (bodies, world_of, live, energies) = worlds, rows
+    (index, room, reach), costs = search, metabolism.Costs(*organs[3])
+    logged, filled, count = 0, -1, len(poses) // len(acts_as)
+    for row in range(first, len(bodies)):
+        if not live[row]:
+            continue
+        if logged + 1 + logs_meals * left.shape[1] > len(log):
+            return row, logged
+        body, world = bodies[row], world_of[row]
+        arena, layout, pose = arena_of(spaces, world), layout_of(layouts, world), poses[body]
+        mouth = Mouth(organs[0], organs[1], organs[2], acts_as[world])
+        energy, slot, kind, near = (
+            metabolism.spend(costs, energies[row], efforts[body]),
+            -1,
+            -1,
+            True,
+        )
+        if reach:
+            if filled != world:
+                fill_with_items(index, arena, layout)
+            nearby, filled = items_near(index, arena, layout, pose, reach, room), world
+            near = next_bite(mouth, nearby, arena, pose, -1) >= 0
+        while near and energy > 0:
+            slot = next_bite(mouth, layout, arena, pose, slot)
+            if slot < 0:
+                break
+            kind, respawns = (
+                mouth.acts_as[layout.kind[slot]],
+                mouth.effects[layout.kind[slot], RESPAWNS],
+            )
+            effect = mouth.effects[kind]
+            energy = metabolism.digest(costs, energy, effect[GAIN], effect[DROP_TO])
+            ate[body, kind], left[world, slot] = ate[body, kind] + 1, full[world, slot]
+            if reach:
+                grid.withdraw(index, arena, slot, float(layout.x[slot]), float(layout.y[slot]))
+            use_up(layout, slot, respawns > 0, arena, poses[world * count : (world + 1) * count])
+            if reach:
+                grid.insert(index, arena, slot, float(layout.x[slot]), float(layout.y[slot]))
+            log[logged, 0], log[logged, 1], log[logged, 2] = body, slot, kind
+            logged += logs_meals
+        energies[row] = energy
+        if energy <= 0:
+            log[logged, 0], log[logged, 1], log[logged, 2] = body, DEATH, kind
+            logged += 1
+    return len(bodies), logged
+
+
+class Feeding(KernelRule[EnergySettings]):
     """This rule charges for the controller's `effort`, and eats what the mouth touches."""
 
     obeys = ("effort",)
     graded = True
+    state = ("energy",)
+    heeds_live = True
 
     def prepare(self) -> None:
-        self.world.check_kinds(*self.settings.effects)
-        self.costs, self.energy = metabolism.Costs.of(self.settings), self.settings.capacity
-        self._fit_mouth()
+        settings, kinds = self.settings, self.worlds.settings.kinds
+        effects = np.array([(0, 0, False, kind.respawn) for kind in kinds.values()], float)
+        for name, effect in settings.effects.items():
+            number = self.worlds.kind(name)
+            if effect:
+                effects[number, :RESPAWNS] = *metabolism.effect_numbers(effect), True
+        self.costs: Any = tuple(metabolism.Costs.of(settings))
+        self._organs = settings.mouth_at, settings.mouth_reach, effects, self.costs
+        self._reach = abs(settings.mouth_at) + settings.mouth_reach
+        self.energy = np.full(self.rows, settings.capacity)
 
-    def _fit_mouth(self) -> None:
-        settings, self._acts_as = self.settings, self.world.acts_as
-        effects = [settings.effects.get(kind) for kind in self._acts_as.values()]
-        self.mouth = Mouth(
-            settings.mouth_at,
-            settings.mouth_reach,
-            np.array([effect is not None for effect in effects]),
-            np.array([metabolism.effect_numbers(e) if e else (0.0, 0.0) for e in effects]),
-        )
-
-    def step(self) -> None:
-        world, body, layout = self.world, self.body, self.world.items.layout
-        if world.acts_as is not self._acts_as:
-            self._fit_mouth()
-        self.energy = metabolism.spend(self.costs, self.energy, body.actions.get("effort"))
-        cause, slot = "exhaustion", -1
-        while self.energy > 0:
-            slot = next_bite(self.mouth, layout, world.arena, body.pose, slot)
-            if slot < 0:
-                return
-            gain, drop_to = self.mouth.effects[layout.kind[slot]]
-            self.energy = metabolism.digest(self.costs, self.energy, gain, drop_to)
-            cause = world.acts_as[world.items[slot].kind]
-            world.eat(body, world.items[slot])
-        world.kill(body, cause)
+    def kernel(self) -> None:
+        w, row = self.worlds, 0
+        arrays = w.pose, w.action("effort"), w.acts_as, w.ate, w.magnitude, w.full_magnitude
+        rows = self.bodies, self.world_of, self.live, self.energy
+        search, heard = search_for(w, self.rows, self._reach), w.witness is not None
+        while row < self.rows:
+            row, logged = _feed(
+                self._organs, w.spaces, w.layouts, arrays, rows, search, row, w.log, heard
+            )
+            for body, slot, kind in w.log[:logged].tolist() if logged else ():
+                if slot == DEATH:
+                    w.kill([body], "exhaustion" if kind < 0 else w.kinds[kind])
+                else:
+                    w.tell_of_meal(body, slot, kind)
 
     def levels(self) -> dict[str, Control]:
-        return {"energy": Control("Energy", self.energy, 0, self.settings.capacity)}
+        return {"energy": Control("Energy", float(self.energy[0]), 0, self.settings.capacity)}
 
     def set_level(self, name: str, value: float) -> None:
-        self.energy = value
+        self.energy[0] = value
 
     def results(self) -> dict[str, Any]:
         return {"energy": self.energy}
-
-    def save(self) -> State:
-        return {"energy": self.energy}
-
-    def restore(self, state: State) -> None:
-        self.energy = float(state["energy"])

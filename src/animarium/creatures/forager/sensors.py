@@ -7,14 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled, simd
+from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.core.shapes import Sector
-from animarium.core.signals import Signals
 from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.rules import Feeding
 from animarium.creatures.forager.settings import ENERGY_NAMES, EnergySettings, EyeSettings
-from animarium.world.geometry import Arena, Floats, X, Y, in_map, ray_to_boxes
-from animarium.world.items import Layout, offsets
-from animarium.world.parts import Sensor
+from animarium.world.geometry import Arena, Floats, Spaces, X, Y, arena_of, in_map, ray_to_boxes
+from animarium.world.items import (
+    Layout,
+    Layouts,
+    Search,
+    fill_with_items,
+    items_near,
+    layout_of,
+    offsets,
+    search_for,
+)
+from animarium.world.kernels import KernelSensor
+from animarium.world.sensors.noise import blur
 
 FIELD_COLOUR = (1.0, 0.75, 0.15)
 
@@ -55,31 +65,54 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
                     distances[first + index] = min(distances[first + index], distance)
 
 
-class Eye(Sensor[EyeSettings]):
+@compiled
+def _look_all(
+    optics: tuple[Floats, Indices, float, float],
+    spaces: Spaces,
+    layouts: Layouts,
+    poses: Floats,
+    rows: tuple[Indices, Indices, Mask],
+    search: Search,
+    distances: Floats,
+) -> None:
+    (bodies, world_of, live), (index, room, reach), filled = rows, search, -1
+    for row in range(len(bodies)):
+        if live[row]:
+            world, pose = world_of[row], poses[bodies[row]]
+            arena, layout = arena_of(spaces, world), layout_of(layouts, world)
+            if reach:
+                if filled != world:
+                    fill_with_items(index, arena, layout)
+                layout, filled = items_near(index, arena, layout, pose, reach, room), world
+            look(Optics(*optics), layout, arena, pose, distances[row])
+
+
+class Eye(KernelSensor[EyeSettings]):
     """An eye reads the metres to each kind's nearest item in each cone. Obstacles hide items."""
 
     Settings = EyeSettings
+    heeds_live = True
 
     def prepare(self) -> None:
-        settings, kinds = self.settings, self.world.items.kinds
-        self.world.check_kinds(*settings.kinds)
+        settings, self.names = self.settings, self.settings.readings
         cones = [
             (*field.at, math.cos(field.aim), math.sin(field.aim), math.cos(field.width / 2))
             for field in self.fields()
         ]
-        first = {kind: index * len(cones) for index, kind in enumerate(settings.kinds)}
-        height = self.body.agent.body.robot.height / 2
-        readings = np.array([first.get(kind, -1) for kind in kinds])
-        self.optics = Optics(np.array(cones), readings, settings.range, height)
-        self._names = settings.readings
+        first = np.full(len(self.worlds.kinds), -1)
+        for index, kind in enumerate(settings.kinds):
+            first[self.worlds.kind(kind)] = index * len(cones)
+        self._optics = np.array(cones), first, settings.range, self.robot.height / 2
+        self._reach = settings.range + max(math.hypot(*cone.at) for cone in settings.cones)
+        self._distances = np.full((self.rows, len(self.names)), np.inf)
 
-    def read(self) -> Signals:
-        distances = np.empty(len(self._names))
-        look(self.optics, self.world.items.layout, self.world.arena, self.body.pose, distances)
+    def kernel(self) -> Array:
+        w, rows, seen = self.worlds, (self.bodies, self.world_of, self.live), self._distances
+        search = search_for(w, self.rows, self._reach)
+        _look_all(self._optics, w.spaces, w.layouts, w.pose, rows, search, seen)
         if self.settings.noise:
-            noise = self.random.normal(0, self.settings.noise, len(distances))
-            distances = np.maximum(distances + noise, 0)
-        return Signals(self._names, distances.tolist())
+            blur(seen, self.live, self.streams, self.settings.noise)
+        return seen
 
     def fields(self) -> list[Sector]:
         reach, angle = self.settings.range, math.radians
@@ -89,13 +122,25 @@ class Eye(Sensor[EyeSettings]):
         ]
 
 
-class Energy(Sensor[EnergySettings]):
+@compiled
+def _feel(costs: tuple[float, float, float, float], energies: Floats, readings: Floats) -> None:
+    for row, energy in enumerate(energies):
+        readings[row, 0] = energy
+        readings[row, 1] = metabolism.exhaustion(metabolism.Costs(*costs), energy)
+
+
+class Energy(KernelSensor[EnergySettings]):
     """This sense reports the energy that is left, and how near the body is to exhaustion."""
 
     Settings = EnergySettings
     Rule = Feeding
     rule: Feeding
+    names = ENERGY_NAMES
+    heeds_live = True
 
-    def read(self) -> Signals:
-        energy = self.rule.energy
-        return Signals(ENERGY_NAMES, (energy, metabolism.exhaustion(self.rule.costs, energy)))
+    def prepare(self) -> None:
+        self._readings = np.zeros((self.rows, len(ENERGY_NAMES)))
+
+    def kernel(self) -> Array:
+        _feel(self.rule.costs, self.rule.energy, self._readings)
+        return self._readings

@@ -45,6 +45,10 @@ class EyeSettings(PartSettings):
     def readings(self) -> tuple[str, ...]:
         return tuple(f"{kind}/{cone}" for kind in self.kinds for cone in range(len(self.cones)))
 
+    @property
+    def spans(self) -> dict[str, tuple[float, float]]:
+        return dict.fromkeys(self.readings, (self.range, 0.0))
+
 
 class Effect(Settings):
     """An effect says what eating one item does to the forager's energy."""
@@ -73,6 +77,11 @@ class EnergySettings(PartSettings):
             papers = {"fruit": {"gain": 10_000}, "poison": {"drop_to": 10_000}}
             return data | {"effects": papers | effects}
         return data
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        """A network takes only exhaustion, which says as much as the energy and is within 0..1."""
+        return (EXHAUSTION,)
 
     @property
     def foods(self) -> list[str]:

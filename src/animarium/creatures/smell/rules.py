@@ -74,7 +74,7 @@ class Homeostasis(Rule[DriveSettings]):
     def _eat(self, slot: int, effect: str, seconds: float) -> float:
         if not self._eating:
             self.world.count_meal(self.body, effect)
-        amount = self.world.take(slot, self.drives.mouthful(seconds))
+        amount = self.world.items.take(slot, self.drives.mouthful(seconds))
         self._eaten += amount
         return amount
 

@@ -15,12 +15,12 @@ MAX_POISON_OVER_CHANCE = 0.5
 MAX_POISON_PER_FRUIT = 0.2
 
 
-def food_times_lifespan(agent: AgentSettings) -> Callable[[LifeResults], float]:
+def food_times_lifespan(agent: AgentSettings, key: str) -> Callable[[LifeResults], float]:
     stomachs = [part for part in agent.sensors.values() if isinstance(part, EnergySettings)]
     if not (stomachs and (foods := stomachs[0].foods)):
         raise InputError(
-            f"evolution.fitness: {agent.name} gains energy from no food, so give a function of "
-            "your own, as FILE.py:FUNCTION"
+            f"{key}: {agent.name} gains energy from no food, so give it the sensor `energy`, or "
+            "give a function of your own, as FILE.py:FUNCTION"
         )
     return lambda life: sum(life["ate"].get(kind, 0) for kind in foods) * life["lifespan"]
 

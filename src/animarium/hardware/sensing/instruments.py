@@ -6,9 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image as Picture
 
-from animarium.core.signals import Image, Scan
+from animarium.core.signals import Image, Scan, Signals
 from animarium.robot.onboard import Onboard
-from animarium.scenario.instruments import CameraSettings, LaserSettings, ProximitySettings
+from animarium.scenario.instruments import (
+    CameraSettings,
+    LaserSettings,
+    NeighbourSettings,
+    ProximitySettings,
+)
 
 
 def _nearest_by_ray(
@@ -42,6 +47,25 @@ class OnboardLaser(Onboard[LaserSettings]):
         ranges = _nearest_by_ray(points, aim, laser.increment, laser.rays, laser.range)
         ranges[ranges < laser.min_range] = -np.inf
         return Scan(first, laser.increment, laser.min_range, laser.range, ranges)
+
+
+class OnboardNeighbours(Onboard[NeighbourSettings]):
+    """A group is seen by the colour that the profile's `objects` gives under its name."""
+
+    needs = "camera"
+
+    def sought(self) -> dict[str, None]:
+        return dict.fromkeys(self.settings.groups)
+
+    def read(self) -> Signals:
+        settings, distances = self.settings, list[float]()
+        for group in settings.groups:
+            places = np.array([s.place for s in self.around.sightings if s.kind == group], complex)
+            width = math.tau / settings.sectors
+            distances += _nearest_by_ray(
+                places, 0, width, settings.sectors, settings.range
+            ).tolist()
+        return Signals(settings.readings, distances)
 
 
 class OnboardCamera(Onboard[CameraSettings]):

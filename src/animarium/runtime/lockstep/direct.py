@@ -52,6 +52,10 @@ class DirectTransport:
         """Fire an agent's perception ahead of the exchange, which then fires only the rest."""
         self._fire(name, tick, sensed, [self._runners[name]["perception"]])
 
+    def runners(self, name: str) -> Mapping[str, StageRunner]:
+        """Return an agent's runners, by role."""
+        return self._runners[name]
+
     def stage(self, name: str, role: str) -> Stage[Any]:
         if role not in self._runners[name]:
             raise InputError(unknown(f"stage of {name}", role, self._runners[name]))

@@ -1,6 +1,6 @@
 """An inbox holds the samples that wait to be read, and picks those that are due."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from animarium.core.signals import Signal, restore_signal, save_signal
 from animarium.core.state import State
@@ -45,6 +45,10 @@ class Inbox:
                     return None
                 inputs[topic] = signal
         return inputs
+
+    def samples(self) -> Mapping[str, tuple[int, Signal]]:
+        """Return each topic's latest signal, with its tick."""
+        return self._newest
 
     def latest(self) -> dict[str, Signal]:
         return {topic: signal for topic, (_, signal) in self._newest.items()}

@@ -9,6 +9,7 @@ import numpy as np
 from animarium.control.external import ExternalControllerSettings
 from animarium.core import registry
 from animarium.core.errors import StageError
+from animarium.core.kernels.base import restore_streams, save_streams
 from animarium.core.seeds import stream
 from animarium.core.shapes import as_line
 from animarium.core.signals import Signal
@@ -40,7 +41,7 @@ class StageSpec:
 class StageRunner:
     def __init__(self, node: NodeDescription, spec: StageSpec) -> None:
         self.node = node
-        self.next_tick = spec.tick + (spec.born - spec.tick) % node.period
+        self.resume_at(spec.tick, spec.born)
         self._rate = spec.physics_rate
         self._commands: dict[str, tuple[int, Signal]] = {}
         controller = spec.agent.controller
@@ -54,11 +55,14 @@ class StageRunner:
             create = registry.find(node.role, settings.type)
             self.stage: Stage[Any] = create(settings, spec.agent.anatomy, self._random)
             if spec.saved:
-                saved, generator = spec.saved[node.role], self._random.bit_generator
-                self.stage.restore(saved["own"])
-                generator.state = saved.get("random", generator.state)
+                self.stage.restore(spec.saved[node.role]["own"])
+                restore_streams(self.stage, self._random, spec.saved[node.role])
         except (Exception, SystemExit) as error:
             raise StageError(node.name, error) from error
+
+    def resume_at(self, tick: int, born: int) -> None:
+        """Fire next at the first tick from this one on that is due."""
+        self.next_tick = tick + (born - tick) % self.node.period
 
     def hold(self, topic: str, command: Signal) -> None:
         """Take an external node's command, to be used until the watchdog runs out."""
@@ -115,5 +119,4 @@ class StageRunner:
             own = self.stage.save()
         except Exception as error:
             raise StageError(self.node.name, error) from error
-        random = self._random.bit_generator.state
-        return {"own": own, "random": random, "samples": self.inbox.save()}
+        return {"own": own, **save_streams(self.stage, self._random), "samples": self.inbox.save()}

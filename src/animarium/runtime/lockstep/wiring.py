@@ -67,6 +67,10 @@ class Wiring:
         return [stage for stage in self.stages if not stage.external]
 
     @property
+    def periods(self) -> list[int]:
+        return [*self.sensors.values(), *(stage.period for stage in self.stages)]
+
+    @property
     def consumed(self) -> set[str]:
         return {port.topic for stage in self.stages for port in stage.inputs}
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.api import simulate
-from animarium.evolution.task import Task
+from animarium.evolution.task import Request, Task
 from animarium.evolution.trials import LifeResults, live, trial_scenario
 from animarium.scenario.files import load_scenario
 from animarium.scenario.schema import Scenario
@@ -98,11 +98,12 @@ def mean_results(brain: str, seeds: Sequence[int], plasticity: str = "modulated"
     agents = (agent.model_copy(update={"controller": controller}),)
     task = Task(scenario.model_copy(update={"agents": agents}))
     genomes = np.frombuffer(b"".join(controller.genome.content.chromosomes), np.uint8)[None]
-    return task.report(task.score(genomes, [seeds], keep_outcomes=True).outcomes)
+    return task.report(task.score(Request("", genomes, [seeds], keep_lives=True)))
 
 
 def life_on(physics: str, brain: str, seed: int, lifetime: float) -> LifeResults:
-    return live(trial_scenario(with_brain(brain, physics=physics, lifetime=lifetime)), AGENT, seed)
+    scenario = trial_scenario(with_brain(brain, physics=physics, lifetime=lifetime))
+    return dict(live(scenario, [AGENT], seed)["agents"][AGENT])
 
 
 def habits(brain: str, seeds: Sequence[int], lifetime: float) -> dict[str, float]:

@@ -18,24 +18,47 @@ VECTOR_AND_PREVIEW = ("svg", "png")
 
 def read_history(folder: Path) -> Columns:
     with explaining_damage(path := folder / "history.csv"):
-        return as_columns(read_rows(path), ("generation", "best", "mean"))
+        rows = read_rows(path)
+        rivalry = ("opponent_best", "opponent_mean") * any("opponent_best" in r for r in rows[:1])
+        return as_columns(rows, ("generation", "best", "mean", *rivalry))
 
 
 def plot_evolution(folder: Path) -> list[Path]:
-    history, figure = read_history(folder), new_figure(7, 4)
-    axes = figure.subplots()
-    for name in ("best", "mean"):
-        axes.plot(history["generation"], history[name], label=name)
-    axes.legend(frameon=False)
-    axes.locator_params("x", integer=True)
-    label(axes, "generation", "fitness", f"Seed {read_summary(folder).get('seed')}")
+    history, summary = read_history(folder), read_summary(folder)
+    sides = {"agent": ""} | ({"opponent": "opponent_"} if "opponent_best" in history else {})
+    figure = new_figure(3 + 4 * len(sides), 4)
+    for axes, key in zip(figure.subplots(1, len(sides), squeeze=False)[0], sides, strict=True):
+        for name in ("best", "mean"):
+            axes.plot(history["generation"], history[sides[key] + name], label=name)
+        axes.legend(frameon=False)
+        axes.locator_params("x", integer=True)
+        label(axes, "generation", "fitness", f"{summary.get(key)}, seed {summary.get('seed')}")
     paths = save_figure(figure, folder / "fitness", VECTOR_AND_PREVIEW)
     champion = folder / "champion.json"
     if champion.is_file() and "network" in parse_json(read_text(champion), str(champion)):
         figure = new_figure(9, 6.5)
         draw_network(figure.subplots(), champion)
         paths += save_figure(figure, folder / "network", VECTOR_AND_PREVIEW)
+    if (folder / "tournament.csv").is_file():
+        paths += _plot_tournament(folder, [str(summary.get(key)) for key in ("agent", "opponent")])
     return paths
+
+
+def _plot_tournament(folder: Path, names: Sequence[str]) -> list[Path]:
+    """Draw each side's fitness against every generation of the other. Progress fades upwards."""
+    with explaining_damage(path := folder / "tournament.csv"):
+        columns = ("generation", "opponent_generation", "fitness", "opponent_fitness")
+        table = as_columns(read_rows(path), columns)
+        generations = np.unique(table["generation"])
+        own, other = (table[name].reshape(len(generations), -1) for name in columns[2:])
+    figure = new_figure(11, 4.6)
+    for side, (axes, scores) in enumerate(zip(figure.subplots(1, 2), (own.T, other), strict=True)):
+        mesh = axes.pcolormesh(generations, generations, scores, shading="nearest", rasterized=True)
+        figure.colorbar(mesh, label="fitness")
+        axes.locator_params(integer=True)
+        title = f"The best {names[side]} of each generation"
+        label(axes, f"generation of {names[side]}", f"generation of {names[1 - side]}", title)
+    return save_figure(figure, folder / "tournament", VECTOR_AND_PREVIEW)
 
 
 def draw_histories(axes: Axes, groups: Mapping[str, Sequence[Columns]], column: str) -> None:

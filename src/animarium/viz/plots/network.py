@@ -20,7 +20,7 @@ def draw_network(axes: Axes, genome: Path) -> None:
         network = grow(settings)
     except ValueError as error:
         raise InputError(str(error)) from None
-    names = neuron_names(network, settings.genome.content.senses)
+    names = neuron_names(network.counts, settings.genome.content.senses)
     senses, hidden, modulatory = network.counts.tolist()
     angles = np.linspace(0, 2 * np.pi, hidden + modulatory, endpoint=False) + 0.3
     places = [

@@ -104,7 +104,8 @@ class BulletPhysics:
         self.names[body.id] = name
 
     def remove(self, name: str) -> None:
-        self._discard(self.bodies.pop(name).id)
+        if name in self.bodies:  # it is absent if it could not be added
+            self._discard(self.bodies.pop(name).id)
 
     def command(self, name: str, joints: JointState) -> None:
         self.bodies[name].command(joints)
@@ -137,6 +138,9 @@ class BulletPhysics:
 
     def placement(self, name: str) -> Placement:
         return self.bodies[name].placement()
+
+    def positions(self) -> Floats:
+        return np.array([body.placement()[0] for body in self.bodies.values()]).reshape(-1, 3)
 
     def pose(self, name: str) -> Floats:
         (x, y, _), (qx, qy, qz, qw) = self.placement(name)

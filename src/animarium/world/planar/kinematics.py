@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
 from animarium.world.geometry import (
@@ -21,7 +20,8 @@ from animarium.world.geometry import (
 )
 
 NOTHING, WALL = -2, -1
-"""A disc touches one of these, or else the box whose index is given."""
+"""A disc touches one of these, a box by its index, or a body, as `FIRST_BODY` less its place."""
+FIRST_BODY = -3
 
 
 @compiled
@@ -87,21 +87,6 @@ def move(
         _roll(pose, forward, turn, seconds / pieces)
         touched = max(touched, keep_clear(arena, pose, radius, height))
     return touched
-
-
-@compiled
-def move_all(
-    arena: Arena,
-    poses: Floats,
-    sizes: Floats,
-    speeds: Floats,
-    seconds: float,
-    touched: NDArray[np.int64],
-) -> None:
-    """Move every disc. Rows of `sizes` are radius and height; of `speeds`, forward and turn."""
-    for i in range(len(poses)):
-        radius, height = sizes[i, 0], sizes[i, 1]
-        touched[i] = move(arena, poses[i], radius, height, speeds[i, 0], speeds[i, 1], seconds)
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,139 +11,125 @@ from animarium.core.errors import RunError
 from animarium.core.signals import JointState
 from animarium.core.state import State, restore_array
 from animarium.robot.description import Robot
-from animarium.robot.drive import Drive, body_speeds
 from animarium.robot.wheels import find_wheels
-from animarium.scenario.world import Obstacle, WorldSettings
-from animarium.world.geometry import YAW, Floats, cast_rays, make_arena, shorten_rays
+from animarium.scenario.world import Obstacle
+from animarium.world.arrays import WorldArrays
+from animarium.world.geometry import YAW, Floats
 from animarium.world.physics import Contact, Placement
-from animarium.world.planar import kinematics
+from animarium.world.planar.kinematics import FIRST_BODY
+from animarium.world.planar.rays import cast_rays
+from animarium.world.planar.stepping import NOW, hold_wheels, step_worlds
+
+if TYPE_CHECKING:
+    from animarium.world.body import Body
+
+_SAVED = {"poses": "pose", "sizes": "size"} | {
+    name: name for name in ("speeds", "wheel_speeds", "wheel_angles")
+}
+_ONE = np.ones(1, np.bool_)
 
 
-@dataclass
-class _Wheeled:
-    row: int
-    robot: Robot
-    wheels: tuple[str, str]
-    drive: Drive
-    joints: tuple[str, ...] = field(init=False)
+def command_wheels(worlds: WorldArrays, row: int, joints: JointState) -> None:
+    """Have one body hold the speeds of those of its wheels that are among `joints`."""
+    agent = worlds.agents[row % len(worlds.agents)]
+    if joints.effort:
+        raise RunError(f"/{agent.name}/servo sent efforts, which need physics: bullet")
+    given, wheels = (
+        dict(zip(joints.names, joints.velocity, strict=False)),
+        _wheels(agent.body.robot),
+    )
+    held = np.array([list(map(given.get, wheels, worlds.wheel_speeds[row].tolist()))])
+    hold_wheels(np.array([row]), _ONE, held, worlds.drive, worlds.wheel_speeds, worlds.speeds)
 
-    def __post_init__(self) -> None:
-        self.joints = tuple(joint.name for joint in self.robot.moving_joints)
+
+def _wheels(robot: Robot) -> tuple[str, str]:
+    return find_wheels(robot)[0]
+
+
+def joint_rows(worlds: WorldArrays, bodies: NDArray[np.int64], robot: Robot) -> Floats:
+    """Return each body's joint positions and then velocities. Only the wheels ever move."""
+    names = [joint.name for joint in robot.moving_joints]
+    rows, columns = np.zeros((len(bodies), 2, len(names))), list(map(names.index, _wheels(robot)))
+    rows[:, 0, columns], rows[:, 1, columns] = (
+        worlds.wheel_angles[bodies],
+        worlds.wheel_speeds[bodies],
+    )
+    return rows.reshape(len(bodies), -1)
 
 
 class PlanarPhysics:
-    def __init__(self, settings: WorldSettings) -> None:
-        self._settings = settings
-        self._bodies: dict[str, _Wheeled] = {}
-        self._poses = np.zeros((0, 5))
-        self._sizes = np.zeros((0, 2))
-        self._speeds = np.zeros((0, 2))
-        self._wheel_speeds = np.zeros((0, 2))
-        self._wheel_angles = np.zeros((0, 2))
+    """This answers by name for the bodies of one world. Their state is in the world's arrays."""
+
+    def __init__(self, worlds: WorldArrays, index: int, bodies: Mapping[str, "Body"]) -> None:
+        self._worlds, self._index, self._bodies = worlds, index, bodies
         self.set_obstacles({})
 
-    _ROWS = ("_poses", "_sizes", "_speeds", "_wheel_speeds", "_wheel_angles")
-
     def set_obstacles(self, obstacles: Mapping[str, Obstacle]) -> None:
-        self._arena = make_arena(self._settings, obstacles.values())
         self._obstacle_names = [*obstacles, "wall"]  # kinematics.WALL is -1
 
     def add(self, name: str, robot: Robot, pose: Floats) -> None:
-        self._bodies[name] = _Wheeled(len(self._bodies), robot, *find_wheels(robot))
-        for rows in self._ROWS:
-            array = getattr(self, rows)
-            setattr(self, rows, np.concatenate([array, np.zeros((1, array.shape[1]))]))
-        self._poses[-1] = pose
-        self._sizes[-1] = robot.radius, robot.height
+        self._worlds.drive[self._bodies[name].row] = find_wheels(robot)[1]
 
     def remove(self, name: str) -> None:
-        row = self._bodies.pop(name).row
-        for rows in self._ROWS:
-            setattr(self, rows, np.delete(getattr(self, rows), row, axis=0))
-        for row, body in enumerate(self._bodies.values()):
-            body.row = row
+        """Do nothing, since the world drops the body's row."""
 
     def command(self, name: str, joints: JointState) -> None:
-        body = self._bodies[name]
-        if joints.effort:
-            raise RunError(f"/{name}/servo sent efforts, which need physics: bullet")
-        held = self._wheel_speeds[body.row]
-        limit = body.drive.max_wheel_speed
-        for joint, speed in zip(joints.names, joints.velocity, strict=False):
-            if joint in body.wheels:
-                held[body.wheels.index(joint)] = min(max(speed, -limit), limit)
-        self._speeds[body.row] = body_speeds(body.drive, held[0], held[1])
+        command_wheels(self._worlds, self._bodies[name].row, joints)
 
     def advance(self, steps: int) -> set[Contact]:
-        seconds = 1 / self._settings.rate
-        names = list(self._bodies)
-        touched = np.empty(len(names), np.int64)
-        contacts = set()
-        for _ in range(steps):
-            kinematics.move_all(
-                self._arena, self._poses, self._sizes, self._speeds, seconds, touched
-            )
-            self._wheel_angles += self._wheel_speeds * seconds
-            for row in np.flatnonzero(touched != kinematics.NOTHING):
-                contacts.add((names[row], self._obstacle_names[touched[row]]))
-            for first, second in self._close_pairs():
-                if kinematics.separate(self._arena, self._poses, self._sizes, first, second):
-                    contacts |= {(names[first], names[second]), (names[second], names[first])}
-        return contacts
+        # The world counts new contacts by name, which outlasts the removal of a body or a box.
+        step_worlds(self._worlds, steps, self._worlds.collisions.copy())
+        return self.contacts()
 
-    def _close_pairs(self) -> list[tuple[int, int]]:
-        if len(self._bodies) < 2:
-            return []
-        from scipy.spatial import KDTree  # slow to import, and a lone body never needs it
-
-        size = np.array(self._settings.size) if self._arena.wraps else None
-        # Twice, because a tiny negative number modulo the size rounds to the size itself.
-        points = self._poses[:, :2] if size is None else self._poses[:, :2] % size % size
-        return sorted(KDTree(points, boxsize=size).query_pairs(2 * self._sizes[:, 0].max()))
-
-    def pose(self, name: str) -> Floats:
-        pose: Floats = self._poses[self._bodies[name].row]
-        return pose
+    def contacts(self) -> set[Contact]:
+        """Return what touched what in the latest turn."""
+        agents, things = self._worlds.agents, self._obstacle_names
+        touching = self._worlds.touching[self._worlds.rows_of(self._index), NOW]
+        (places,) = touching[:, 0].nonzero()
+        return {
+            (agents[place].name, agents[FIRST_BODY - n].name if n <= FIRST_BODY else things[n])
+            for place, row in zip(places.tolist(), touching[places].tolist(), strict=True)
+            for n in row[1 : 1 + row[0]]
+        }
 
     def placement(self, name: str) -> Placement:
-        x, y, yaw = self.pose(name)[: YAW + 1].tolist()
-        z = 0.0 - self._bodies[name].robot.bottom
+        body = self._bodies[name]
+        x, y, yaw = body.pose[: YAW + 1].tolist()
+        z = 0.0 - body.agent.body.robot.bottom
         return (x, y, z), (0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2))
 
+    def positions(self) -> Floats:
+        return np.column_stack([self._worlds.pose[:, :2], self._worlds.root_height])
+
     def velocity(self, name: str) -> tuple[float, float, float]:
-        forward, turn = self._speeds[self._bodies[name].row].tolist()
+        forward, turn = self._worlds.speeds[self._bodies[name].row].tolist()
         return forward, 0.0, turn
 
     def joints(self, name: str) -> JointState:
         body = self._bodies[name]
+        names = [joint.name for joint in body.agent.body.robot.moving_joints]
         angles, speeds = (
-            dict(zip(body.wheels, rows[body.row].tolist(), strict=True))
-            for rows in (self._wheel_angles, self._wheel_speeds)
+            dict(zip(_wheels(body.agent.body.robot), rows[body.row].tolist(), strict=True))
+            for rows in (self._worlds.wheel_angles, self._worlds.wheel_speeds)
         )
         return JointState(
-            body.joints,
-            [angles.get(joint, 0.0) for joint in body.joints],
-            [speeds.get(joint, 0.0) for joint in body.joints],
+            names, [angles.get(n, 0.0) for n in names], [speeds.get(n, 0.0) for n in names]
         )
 
     def cast(self, name: str, z: float, directions: Floats, reach: float) -> NDArray[np.float32]:
-        body = self._bodies[name]
-        z -= body.robot.bottom
-        ranges = np.empty(len(directions), np.float32)
-        cast_rays(self._arena, self._poses[body.row], z, directions, reach, ranges)
-        if len(self._bodies) > 1:
-            shorten_rays(
-                self._arena, self._poses, self._sizes, body.row, z, directions, reach, ranges
-            )
-        return ranges
+        w, body = self._worlds, self._bodies[name]
+        fan = 0.0, 0.0, z - body.agent.body.robot.bottom, reach, True
+        ranges = np.empty((1, len(directions)), np.float32)
+        cast_rays(w.spaces, w.pose, w.size, w.body_grid, body.rows, _ONE, fan, directions, ranges)
+        return ranges.ravel()
 
     def save(self, name: str) -> State:
         row = self._bodies[name].row
-        return {rows[1:]: getattr(self, rows)[row].tolist() for rows in self._ROWS}
+        return {key: getattr(self._worlds, array)[row].tolist() for key, array in _SAVED.items()}
 
     def restore(self, name: str, state: State) -> None:
-        for rows in self._ROWS:
-            restore_array(getattr(self, rows)[self._bodies[name].row], state[rows[1:]])
+        for key, array in _SAVED.items():
+            restore_array(getattr(self._worlds, array)[self._bodies[name].row], state[key])
 
     def close(self) -> None:
-        """Nothing is held outside Python."""
+        """Do nothing, since nothing is held outside Python."""

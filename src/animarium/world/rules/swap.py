@@ -2,12 +2,13 @@
 
 from typing import Any, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
+from animarium.core.kernels.base import Mask
 from animarium.core.settings import Fraction, Name
 from animarium.core.stage import PartSettings
-from animarium.core.state import State
-from animarium.world.parts import Rule
+from animarium.world.kernels import KernelRule
 
 
 class SwapSettings(PartSettings):
@@ -26,29 +27,28 @@ class SwapSettings(PartSettings):
         return self
 
 
-class Swap(Rule[SwapSettings]):
+class Swap(KernelRule[SwapSettings]):
     Settings = SwapSettings
+    state = ("by_chance", "by_time")
+    heeds_live = True
 
     def prepare(self) -> None:
-        self.world.check_kinds(*self.settings.kinds)
-        self._by_chance = self._by_time = False
+        for kind in self.settings.kinds:
+            self.worlds.kind(kind)
+        self.by_chance, self.by_time = np.zeros((2, self.rows), np.bool_)
 
     def start(self) -> None:
-        if self.random.random() < (self.settings.chance or 0):
-            self._by_chance = True
-            self.world.swap(*self.settings.kinds)
-        self.step()
+        self._swap(self.uniform()[:, 0] < (self.settings.chance or 0), self.by_chance)
+        self.kernel()
 
-    def step(self) -> None:
-        at = self.settings.at
-        if at is not None and self.world.time >= at and not self._by_time:
-            self._by_time = True
-            self.world.swap(*self.settings.kinds)
+    def kernel(self) -> None:
+        if self.settings.at is not None:
+            self._swap(self.worlds.time >= self.settings.at, self.by_time)
+
+    def _swap(self, due: Mask, done: Mask) -> None:
+        if np.count_nonzero(due := due & self.live & ~done):
+            done |= due
+            self.worlds.swap(due, *self.settings.kinds)
 
     def results(self) -> dict[str, Any]:
-        return {"by_chance": self._by_chance, "by_time": self._by_time}
-
-    save = results
-
-    def restore(self, state: State) -> None:
-        self._by_chance, self._by_time = bool(state["by_chance"]), bool(state["by_time"])
+        return {"by_chance": self.by_chance, "by_time": self.by_time}

@@ -3,17 +3,27 @@
 from transforms3d.euler import euler2quat
 from transforms3d.quaternions import qmult
 
+from animarium.core.kernels.base import Array
 from animarium.core.signals import Attitude, JointState
 from animarium.core.stage import PartSettings
 from animarium.core.state import State
 from animarium.world.geometry import YAW
+from animarium.world.kernels import KernelSensor
 from animarium.world.parts import Sensor
+from animarium.world.planar.physics import joint_rows
 
 
-class Joints(Sensor[PartSettings]):
+class Joints(KernelSensor[PartSettings]):
     """These encoders read the state of every joint that moves."""
 
     signal = JointState
+
+    def prepare(self) -> None:
+        joints = self.robot.moving_joints
+        self.blank = JointState([j.name for j in joints], [0] * len(joints), [0] * len(joints))
+
+    def kernel(self) -> Array:
+        return joint_rows(self.worlds, self.bodies, self.robot)
 
     def read(self) -> JointState:
         return self.world.physics.joints(self.body.name)

@@ -1,53 +1,89 @@
 """These sensors measure distances by casting rays."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
 
+from animarium.core.compiled import compiled
+from animarium.core.compiled.splitmix import normal_pair
+from animarium.core.kernels.base import Array, Mask, Streams
 from animarium.core.shapes import Sector
 from animarium.core.signals import Scan
 from animarium.robot.description import Transform
 from animarium.scenario.instruments import FanSettings, LaserSettings, ProximitySettings
-from animarium.world.geometry import Floats
-from animarium.world.parts import Sensor
+from animarium.world import walls
+from animarium.world.kernels import KernelSensor
+from animarium.world.planar import rays
+from animarium.world.planar.rays import Ranges
 
 RAY_WIDTH = math.radians(3)
 RAY_COLOUR = (0.3, 0.55, 0.95)
 SHOWN_REACH = 0.25
 """Viewers draw this share of a laser's range."""
+RangeSettings = TypeVar("RangeSettings", ProximitySettings, LaserSettings)
 
 
-class Proximity(Sensor[ProximitySettings]):
+@compiled
+def _finish(
+    ranges: Ranges, live: Mask, streams: Streams, noise: float, nearest: float, farthest: float
+) -> None:
+    """Add noise to what was met, and mark what is too far or too near as REP 117 does."""
+    for row in range(len(ranges)):
+        for ray in range(ranges.shape[1] * live[row]):
+            found = ranges[row, ray]
+            if found < math.inf:
+                if noise:
+                    found = np.float32(max(found + noise * normal_pair(streams[row])[0], 0.0))
+                too_near = -math.inf if found < nearest else found
+                ranges[row, ray] = math.inf if found > farthest else too_near
+
+
+class Rangefinder(KernelSensor[RangeSettings]):
+    """This base casts the rays of `blank`. PyBullet casts them for one body at a time."""
+
+    signal = Scan
+    heeds_live = True
+    blank: Scan
+
+    def mount(self, blank: Scan, fan: rays.Fan, yaw: float = 0.0) -> None:
+        self.blank, self._fan, self._planar = blank, fan, self.worlds.settings.physics != "bullet"
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        self.directions = np.array(blank.directions @ [[cos, sin], [-sin, cos]])
+        self._ranges = np.full((self.rows, len(blank.ranges)), np.inf, np.float32)
+
+    def cast_in_bullet(self) -> Array:
+        raise NotImplementedError
+
+    def kernel(self) -> Array:
+        w, ranges, blank, live = self.worlds, self._ranges, self.blank, self.live
+        if self._planar:
+            world = w.spaces, w.pose, w.size, w.body_grid
+            rays.cast_rays(*world, self.bodies, live, self._fan, self.directions, ranges)
+        else:
+            ranges[0] = self.cast_in_bullet()
+        _finish(ranges, live, self.streams, self.settings.noise, blank.range_min, blank.range_max)
+        return ranges
+
+
+class Proximity(Rangefinder[ProximitySettings]):
     """This ring of rays starts straight ahead, and meets walls, obstacles and bodies."""
 
     Settings = ProximitySettings
-    signal = Scan
 
     def prepare(self) -> None:
-        robot = self.body.agent.body.robot
+        robot, count = self.robot, self.settings.rays
         x, y, z = robot.transforms_link_to_root[self.link][:3, 3]
         if x or y:
             raise ValueError(f"its link '{self.link}' must be on the body's vertical axis")
-        self.height = robot.bottom + robot.height / 2 if self.link == robot.root else float(z)
+        self._height = robot.bottom + robot.height / 2 if self.link == robot.root else float(z)
         """The rays are at this height in the root link's frame."""
-        self.reach = robot.radius + self.settings.range
-        self.blank = Scan(
-            0.0,
-            math.tau / self.settings.rays,
-            robot.radius,
-            self.reach,
-            np.full(self.settings.rays, np.inf),
-        )
-        self.directions = self.blank.directions
+        self._reach = reach = robot.radius + self.settings.range
+        blank = Scan(0.0, math.tau / count, robot.radius, reach, np.full(count, np.inf))
+        self.mount(blank, (0.0, 0.0, self._height - robot.bottom, reach, True))
 
-    def read(self) -> Scan:
-        blank = self.blank
-        ranges = self.world.physics.cast(self.body.name, self.height, self.directions, self.reach)
-        if self.settings.noise:
-            ranges += self.random.normal(0, self.settings.noise, len(ranges)).astype(np.float32)
-            ranges[ranges > blank.range_max] = np.inf
-        ranges[ranges < blank.range_min] = -np.inf
-        return Scan(0.0, blank.angle_increment, blank.range_min, blank.range_max, ranges)
+    def cast_in_bullet(self) -> Array:
+        return self.world.physics.cast(self.body.name, self._height, self.directions, self._reach)
 
     def fields(self) -> list[Sector]:
         radius = self.blank.range_min
@@ -63,34 +99,32 @@ class Proximity(Sensor[ProximitySettings]):
         ]
 
 
-class Laser(Sensor[LaserSettings]):
+class Laser(Rangefinder[LaserSettings]):
     """A laser casts rays in its mount's x-y plane. It sees the ground, but not its own body."""
 
     Settings = LaserSettings
-    signal = Scan
 
     def prepare(self) -> None:
-        self._physics, self._mount = self.world.bullet, self.settings.transform_sensor_to_body
-        self._directions = self._scan(np.zeros(self.settings.rays)).directions
+        settings, robot = self.settings, self.robot
+        self._mount = settings.transform_sensor_to_body
+        to_root = robot.transforms_link_to_root[self.link] @ self._mount
+        if self.worlds.settings.physics != "bullet" and to_root[2, 2] < 1 - 1e-9:
+            raise ValueError("a laser that is not level needs physics: bullet")
+        first, ranges = math.radians(settings.from_degrees), np.full(settings.rays, np.inf)
+        blank = Scan(first, settings.increment, settings.min_range, settings.range, ranges)
+        x, y, z = (to_root[:3, 3] - (0, 0, robot.bottom)).tolist()
+        fan = x, y, z, settings.range, z <= walls.HEIGHT
+        self.mount(blank, fan, math.atan2(to_root[1, 0], to_root[0, 0]))
 
     @property
     def offset(self) -> Transform | None:
         return None if np.array_equal(self._mount, np.eye(4)) else self._mount
 
-    def _scan(self, ranges: Floats) -> Scan:
-        settings = self.settings
-        first = math.radians(settings.from_degrees)
-        return Scan(first, settings.increment, settings.min_range, settings.range, ranges)
-
-    def read(self) -> Scan:
-        name, reach = self.body.name, self.settings.range
-        eye = self._physics.bodies[name].transform_link_to_map(self.link) @ self._mount
-        hits = self._physics.trace(name, eye[:3, 3], reach * self._directions @ eye[:3, :2].T)
-        ranges = np.where(hits.ids < 0, np.inf, reach * hits.fractions)
-        if self.settings.noise:
-            ranges = np.maximum(ranges + self.random.normal(0, self.settings.noise, len(ranges)), 0)
-        ranges[ranges > reach], ranges[ranges < self.settings.min_range] = np.inf, -np.inf
-        return self._scan(ranges)
+    def cast_in_bullet(self) -> Array:
+        physics, name, reach = self.world.bullet, self.body.name, self.settings.range
+        eye = physics.bodies[name].transform_link_to_map(self.link) @ self._mount
+        hits = physics.trace(name, eye[:3, 3], reach * self.blank.directions @ eye[:3, :2].T)
+        return np.where(hits.ids < 0, np.inf, reach * hits.fractions)
 
     def fields(self) -> list[Sector]:
         settings = self.settings

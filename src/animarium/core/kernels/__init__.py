@@ -1,0 +1,1 @@
+"""A kernel does a part's work for many lives at once, as the rows of arrays."""

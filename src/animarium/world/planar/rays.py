@@ -1,0 +1,99 @@
+"""These kernels cast level rays from bodies on planar physics."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animarium.core.compiled import compiled
+from animarium.core.kernels.base import Indices, Mask
+from animarium.world import grid
+from animarium.world.geometry import (
+    Arena,
+    Floats,
+    Spaces,
+    X,
+    Y,
+    arena_of,
+    in_map,
+    ray_to_boxes,
+    shortest,
+)
+
+Ranges = NDArray[np.float32]
+Fan = tuple[float, float, float, float, bool]
+"""A fan starts ahead, to the left and above the ground, has a reach, and may meet walls."""
+
+
+@compiled
+def _meet_fixtures(
+    arena: Arena, pose: Floats, x: float, y: float, fan: Fan, directions: Floats, ranges: Ranges
+) -> None:
+    _, _, z, reach, walls = fan
+    gap = min(arena.half_x - abs(x), arena.half_y - abs(y))
+    near_wall = walls and not arena.wraps and gap <= reach
+    if not (near_wall or len(arena.boxes)):
+        ranges[:] = math.inf
+        return
+    for ray in range(len(ranges)):
+        dx, dy = in_map(pose, directions[ray, 0], directions[ray, 1])
+        distance = ray_to_boxes(arena, x, y, z, dx, dy)
+        if near_wall:
+            to_end = (math.copysign(arena.half_x, dx) - x) / dx
+            to_side = (math.copysign(arena.half_y, dy) - y) / dy
+            distance = min(distance, to_end, to_side)
+        ranges[ray] = distance if distance <= reach else math.inf
+
+
+@compiled
+def _meet_disc(
+    pose: Floats, to: tuple[float, float], radius: float, reach: float, rays: Floats, ranges: Ranges
+) -> None:
+    squared = to[0] ** 2 + to[1] ** 2
+    for ray in range(len(ranges) * (squared <= (reach + radius) ** 2)):
+        dx, dy = in_map(pose, rays[ray, 0], rays[ray, 1])
+        along = to[0] * dx + to[1] * dy
+        half_chord_squared = radius**2 - (squared - along**2)
+        if along > 0 and half_chord_squared >= 0:
+            distance = along - math.sqrt(half_chord_squared)
+            if distance <= reach and distance < ranges[ray]:
+                ranges[ray] = distance
+
+
+@compiled
+def cast_rays(
+    spaces: Spaces,
+    poses: Floats,
+    sizes: Floats,
+    crowd: grid.Grid,
+    bodies: Indices,
+    live: Mask,
+    fan: Fan,
+    directions: Floats,
+    ranges: Ranges,
+) -> None:
+    """Fill each live row of `ranges` with the distance along each ray, or Inf beyond the reach.
+
+    `directions` holds unit vectors in the body's frame. Rays meet walls, obstacles and bodies.
+    """
+    count, filled, widest = len(crowd[1]), -1, 0.0
+    for row, body in enumerate(bodies):
+        if not live[row]:
+            continue
+        world, pose = body // count if count > 1 else body, poses[body]
+        arena, first = arena_of(spaces, world), world * count
+        x, y = in_map(pose, fan[0], fan[1])
+        x, y = x + pose[X], y + pose[Y]
+        _meet_fixtures(arena, pose, x, y, fan, directions, ranges[row])
+        if count == 1:
+            continue
+        if filled != world:
+            grid.fill_with_bodies(crowd, arena, poses[first : first + count])
+            for other in range(count * (filled < 0)):
+                widest = max(widest, sizes[other, 0])
+            filled = world
+        for place in crowd[grid.FOUND][: grid.near(crowd, arena, x, y, fan[3] + widest)]:
+            other = first + place
+            if other != body and sizes[other, 1] >= fan[2]:
+                to = shortest(arena, poses[other, X] - x, poses[other, Y] - y)
+                _meet_disc(pose, to, sizes[other, 0], fan[3], directions, ranges[row])
