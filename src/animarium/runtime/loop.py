@@ -98,8 +98,7 @@ class Loop:
         commands = self.transport.exchange(tick, samples)
         for link in self.roster.order:
             if isinstance(link, Swarm):
-                link.fire(link.stages, tick)
-                link.command(tick)
+                link.fire([*link.stages, link.commander], tick)
             elif link.body.name in samples:
                 own = commands[link.body.name]
                 if isinstance(joints := own["joint_commands"], JointState):

@@ -1,6 +1,6 @@
 """The state of one world, or of many with the same agents, lies in arrays that kernels work on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +87,8 @@ class WorldArrays:
         self.ate: Indices = np.zeros((0, len(self.kinds)), np.int64)
         self.actions: dict[str, Floats] = {}
         """Every body has a value here for each action that a kernel reads."""
+        self.on_new_arrays: list[Callable[[], None]] = []
+        """These are called whenever an array is replaced or added."""
         for name, (dtype, shape) in _BODY_COLUMNS.items():
             setattr(self, name, np.zeros((0, *shape), dtype))
         for name, empty in _EMPTY_SLOT.items():
@@ -100,6 +102,11 @@ class WorldArrays:
         length, width = self.settings.size
         self.boxes = boxes
         self.spaces = length / 2, width / 2, self.settings.boundary == "wrap", boxes
+        self._tell_of_new_arrays()
+
+    def _tell_of_new_arrays(self) -> None:
+        for listener in self.on_new_arrays:
+            listener()
 
     def arena(self, world: int) -> Arena:
         return Arena(*self.spaces[:3], self.boxes[world])
@@ -115,6 +122,7 @@ class WorldArrays:
             self.log = np.zeros((2 * self.item_x.shape[1] + 64, 3), np.int64)
             """Here a compiled kernel can list meals and deaths for Python to announce."""
             self.nearby_items = tuple(array[0].copy() for array in self.layouts[:3])
+            self._tell_of_new_arrays()
 
     def rows_of(self, world: int) -> slice:
         """Return the rows of one world's bodies."""
@@ -145,6 +153,7 @@ class WorldArrays:
             setattr(self, name, moved(getattr(self, name)))
         self.actions = {name: moved(values) for name, values in self.actions.items()}
         self.body_grid, self.places = make_grid(len(self.agents)), np.zeros((len(self.agents), 2))
+        self._tell_of_new_arrays()
 
     def begin_lives(self, rows: Indices | slice, poses: Floats, tick: int = 0) -> None:
         """Stand bodies at poses, at rest and with nothing to their names."""

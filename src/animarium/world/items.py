@@ -21,6 +21,8 @@ MARGIN = 0.15
 """Scattered items keep this far from walls and obstacles, where a wheeled body can reach them."""
 BODY_CLEARANCE = 0.25
 """They keep this far from the centres of bodies, so that none is fed by luck."""
+BLOCK = 56
+"""This many slots are tested into the bits of one integer, since a branch for each is slow."""
 MANY = 256
 """Among more slots than this, a crowd of bodies finds the items near each through a grid."""
 
@@ -81,17 +83,24 @@ def use_up(layout: Layout, slot: int, respawn: bool, arena: Arena, poses: Floats
 
 
 @compiled
-def offsets(
-    layout: Layout, start: int, arena: Arena, x: float, y: float
-) -> tuple[simd.Lanes, simd.Lanes]:
-    """Return the offsets from (x, y) to the eight items from slot `start`, the short way round."""
-    dx = simd.load(layout.x, start) - simd.spread(x)
-    dy = simd.load(layout.y, start) - simd.spread(y)
+def short_way(arena: Arena, dx: simd.Lanes, dy: simd.Lanes) -> tuple[simd.Lanes, simd.Lanes]:
+    """Return eight offsets, taken across the edges of a wrapping arena where that is shorter."""
     if arena.wraps:
         length, width = simd.spread(2 * arena.half_x), simd.spread(2 * arena.half_y)
         dx -= length * simd.nearest_whole(dx / length)
         dy -= width * simd.nearest_whole(dy / width)
     return dx, dy
+
+
+@compiled
+def within(layout: Layout, block: int, arena: Arena, x: float, y: float, reach: float) -> int:
+    """Return a bit for each of the `BLOCK` slots from `block`, set if its item is within reach."""
+    bits = 0
+    for start in range(block, min(block + BLOCK, len(layout.x)), simd.WIDTH):
+        to_x, to_y = simd.load(layout.x, start), simd.load(layout.y, start)
+        dx, dy = short_way(arena, to_x - simd.spread(x), to_y - simd.spread(y))
+        bits |= simd.at_most(dx * dx + dy * dy, simd.spread(reach**2)) << (start - block)
+    return bits
 
 
 @compiled

@@ -78,6 +78,7 @@ class Worlds(WorldArrays):
             self.actions[name] = np.zeros(len(self.alive))
             for body in self.witness.bodies.values() if self.witness else ():
                 self.actions[name][body.row] = body.actions.get(name)
+            self._tell_of_new_arrays()
             for watcher in self.watchers:
                 watcher()
         return self.actions[name]
@@ -100,12 +101,14 @@ class Worlds(WorldArrays):
 
     def kill(self, bodies: ArrayLike, cause: str) -> None:
         """Stop the bodies at these rows for good. They stay where they are."""
-        if not np.size(bodies):
-            return
-        rows = list(dict.fromkeys(np.ravel(bodies)[self._acting(bodies)].tolist()))
+        given, count = (
+            dict.fromkeys(np.asarray(bodies, np.int64).ravel().tolist()),
+            len(self.agents),
+        )
+        rows = [row for row in given if self.alive[row] and self.running[row // count]]
         for row in rows:
             self.alive[row], self.speeds[row], self.wheel_speeds[row] = False, 0, 0
-            self.died[row] = self.tick[row // len(self.agents)]
+            self.died[row] = self.tick[row // count]
             if self.witness:
                 self.witness.halt(self.agents[row].name)
             self._note(row, "died", cause)

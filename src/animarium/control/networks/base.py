@@ -12,7 +12,7 @@ from animarium.control.perception.scaled import expected_senses, sensed_topics
 from animarium.core import limits
 from animarium.core.compiled import compiled
 from animarium.core.errors import brief
-from animarium.core.kernels.base import Array
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import JointState, Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
@@ -65,6 +65,13 @@ def _to_commands(outputs: Array, first: int, ranges: Array, commands: Array) -> 
             value = outputs[row, first + column]
             value = value if math.isnan(value) else min(max(value, ranges[column, 2]), 1.0)
             commands[row, column] = ranges[column, 0] + ranges[column, 1] * value
+
+
+@compiled
+def _reorder(senses: Array, order: Indices, ordered: Array) -> None:
+    for row in range(len(senses)):
+        for column in range(len(order)):
+            ordered[row, column] = senses[row, order[column]]
 
 
 class Network(KernelStage[Own]):
@@ -138,6 +145,7 @@ class Network(KernelStage[Own]):
             self._check_genome(settings, self.anatomy, names)
             if (wanted := settings.genome.content.senses) != tuple(names):
                 self._order = np.array([names.index(name) for name in wanted])
+                self._ordered = np.zeros((self.rows, self.senses))
         given = self.genomes if self.genomes is not None else self._waiting.get("weights")
         self._drawn = given is None and not settings.genome
         self.weights = np.empty((self.rows, size))
@@ -176,18 +184,20 @@ class Network(KernelStage[Own]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         percept, first = inputs["percept"], 0
-        outputs = self.forward(percept if self._order is None else percept.take(self._order, 1))
+        if self._order is not None:
+            self.invoke(_reorder, percept, self._order, percept := self._ordered)
+        outputs = self.forward(percept)
         if not (isinstance(outputs, np.ndarray) and outputs.shape == (self.rows, self.motors)):
             found = f"the shape {outputs.shape}" if hasattr(outputs, "shape") else brief(outputs)
             raise ValueError(
                 f"`forward` returned {found}; should be an array of the shape (self.rows, "
                 f"self.motors), here ({self.rows}, {self.motors})"
             )
-        self.last_outputs[:] = outputs
+        self.last_outputs[:] = outputs  # a steady network has written them there
         if self._fitted is not self.settings:
             self._fit()
         for topic, ranges in self._ranges.items():
-            _to_commands(self.last_outputs, first, ranges, self._commands[topic])
+            self.invoke(_to_commands, self.last_outputs, first, ranges, self._commands[topic])
             first += len(ranges)
         return self._commands
 

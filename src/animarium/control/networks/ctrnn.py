@@ -49,8 +49,8 @@ def _awaken(
 def _think(
     senses: Array, live: Mask, weights: Array, gain: float, arrays: tuple[Array, ...]
 ) -> None:
-    """Take one Euler step. `arrays` are the rates, states and activations, and room for a sum."""
-    rates, states, activity, drive = arrays
+    """Take one Euler step. The last of `arrays` is room for a sum."""
+    rates, states, activity, outputs, drive = arrays
     count = states.shape[1]
     for row in range(len(senses)):
         if live[row]:
@@ -61,6 +61,8 @@ def _think(
             for n in range(count):
                 states[row, n] += rates[row, n] * (gain * drive[n] - states[row, n])
                 activity[row, n] = logistic(states[row, n] + gain * own[count + n])
+            for motor in range(outputs.shape[1]):
+                outputs[row, motor] = 2 * activity[row, count - outputs.shape[1] + motor] - 1
 
 
 class Ctrnn(Network[CtrnnSettings]):
@@ -69,7 +71,7 @@ class Ctrnn(Network[CtrnnSettings]):
     Settings = CtrnnSettings
     state = ("rates", "states", "activity")
     views = ("activity", "outputs")
-    heeds_live = True
+    heeds_live = steady = True
 
     @classmethod
     def size(cls, settings: CtrnnSettings, senses: int, motors: int) -> int:
@@ -86,9 +88,9 @@ class Ctrnn(Network[CtrnnSettings]):
         _awaken(self.live, self.weights, settings.gain, (low, high), self.rates, self.activity)
 
     def forward(self, senses: Array) -> Array:
-        neurons = self.rates, self.states, self.activity, self._drive
-        _think(senses, self.live, self.weights, self.settings.gain, neurons)
-        return 2 * self.activity[:, -self.motors :] - 1
+        neurons = self.rates, self.states, self.activity, self.last_outputs, self._drive
+        self.invoke(_think, senses, self.live, self.weights, self.settings.gain, neurons)
+        return self.last_outputs
 
     def view(self, name: str) -> Signals:
         if name == "outputs" or not self.output_forms:

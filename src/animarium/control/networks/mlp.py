@@ -21,7 +21,9 @@ class MlpSettings(NetworkSettings):
 
 
 @compiled
-def _think(senses: Array, live: Mask, weights: Array, widths: Indices, activity: Array) -> None:
+def _think(
+    senses: Array, live: Mask, weights: Array, widths: Indices, activity: Array, outputs: Array
+) -> None:
     for row in range(len(senses)):
         values, own, at, first = senses[row], weights[row], 0, 0
         for layer in range(len(widths) * live[row]):
@@ -32,6 +34,8 @@ def _think(senses: Array, live: Mask, weights: Array, widths: Indices, activity:
             for neuron in range(len(totals)):
                 totals[neuron] = 2 * logistic(2 * totals[neuron]) - 1  # tanh, at half the cost
             values, first = totals, first + len(totals)
+        for motor in range(outputs.shape[1] * live[row]):
+            outputs[row, motor] = values[motor]
 
 
 class Mlp(Network[MlpSettings]):
@@ -40,7 +44,7 @@ class Mlp(Network[MlpSettings]):
     Settings = MlpSettings
     state = ("activity",)
     views = ("activity", "outputs")
-    heeds_live = True
+    heeds_live = steady = True
 
     @classmethod
     def size(cls, settings: MlpSettings, senses: int, motors: int) -> int:
@@ -51,8 +55,9 @@ class Mlp(Network[MlpSettings]):
         self.activity = np.zeros((self.rows, self._widths.sum()))
 
     def forward(self, senses: Array) -> Array:
-        _think(senses, self.live, self.weights, self._widths, self.activity)
-        return self.activity[:, -self.motors :]
+        arrays = self.weights, self._widths, self.activity, self.last_outputs
+        self.invoke(_think, senses, self.live, *arrays)
+        return self.last_outputs
 
     def view(self, name: str) -> Signals:
         if name == "outputs" or not self.output_forms:

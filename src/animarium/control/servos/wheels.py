@@ -31,11 +31,11 @@ def _turn_wheels(
     noise: float,
     speeds: Array,
 ) -> bool:
-    """Fill `speeds` with left and right rad/s, or return False at a command that is not finite."""
+    """Fill `speeds` with left and right rad/s, or return True at a command that is not finite."""
     for row in range(len(speeds)):
         if live[row]:
             if not (math.isfinite(commands[row, 0]) and math.isfinite(commands[row, 1])):
-                return False
+                return True
             # Far beyond any wheel, yet small enough that nothing overflows.
             forward = min(max(commands[row, 0], -1e6), 1e6)
             turn = min(max(commands[row, 1], -1e6), 1e6)
@@ -44,14 +44,18 @@ def _turn_wheels(
                 first, second = normal_pair(streams[row])
                 left, right = left * (1 + noise * first), right * (1 + noise * second)
             speeds[row, 0], speeds[row, 1] = left, right
-    return True
+    return False
+
+
+def _refuse(_: bool) -> None:
+    raise ValueError("the controller sent a cmd_vel that is not finite")
 
 
 class WheelServo(KernelStage[WheelSettings]):
     """This stage turns `cmd_vel` into wheel speeds. No command means stop."""
 
     Settings = WheelSettings
-    heeds_live = True
+    heeds_live = steady = True
     inputs: ClassVar[Topics] = {"cmd_vel": Velocity}
     outputs: ClassVar[Topics] = {"joint_commands": JointState}
 
@@ -68,6 +72,6 @@ class WheelServo(KernelStage[WheelSettings]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         commands, noise = inputs.get("cmd_vel", self._stop), self.settings.noise
-        if not _turn_wheels(self._drive, commands, self.live, self.streams, noise, self._speeds):
-            raise ValueError("the controller sent a cmd_vel that is not finite")
+        rows = commands, self.live, self.streams
+        self.invoke(_turn_wheels, self._drive, *rows, noise, self._speeds, then=_refuse)
         return {"joint_commands": self._speeds}

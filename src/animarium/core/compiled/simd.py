@@ -5,17 +5,21 @@ these. Every operation rounds as its scalar form does, on any CPU. Arrays must b
 multiple of `WIDTH`; nothing checks bounds.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, overload, register_model
+from numpy.typing import NDArray
 
 WIDTH = 8
+_LINE = 64
 
 Lanes = Any
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
@@ -32,6 +36,12 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 def padded(count: int) -> int:
     """Return `count` rounded up to a multiple of `WIDTH`."""
     return -(-count // WIDTH) * WIDTH
+
+
+def aligned_zeros(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Return an array that starts on a cache line, so that no vector in it straddles two."""
+    room = np.zeros(math.prod(shape) + _LINE // 4, np.float32)
+    return room[-room.ctypes.data % _LINE // 4 :][: math.prod(shape)].reshape(shape)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, start: Any) -> Any:
@@ -90,6 +100,15 @@ def _at_most(_: Any, left: Any, right: Any) -> Any:
     return numba.intp(_LANES, _LANES), emit
 
 
+def _choose(_: Any, bits: Any, chosen: Any, other: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        flags = ir.VectorType(ir.IntType(1), WIDTH)
+        mask = builder.bitcast(builder.trunc(values[0], ir.IntType(WIDTH)), flags)
+        return builder.select(mask, *values[1:])
+
+    return _LANES(numba.intp, _LANES, _LANES), emit
+
+
 def _nearest_whole(_: Any, lanes: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR])
@@ -109,14 +128,14 @@ def _pairwise(instruction: Callable[[Any, Any, Any], Any]) -> Any:
 def _define_operator(symbols: tuple[Any, ...], instruction: str) -> None:
     apply = _pairwise(getattr(ir.IRBuilder, instruction))
 
-    def choose(left: Any, right: Any) -> Any:
+    def implement(left: Any, right: Any) -> Any:
         def run(left: Any, right: Any) -> Any:
             return apply(left, right)
 
         return run if left == right == _LANES else None
 
     for symbol in symbols:
-        overload(symbol, strict=False)(choose)
+        overload(symbol, strict=False)(implement)
 
 
 _define_operator((operator.add, operator.iadd), "fadd")
@@ -136,6 +155,8 @@ lane = intrinsic(_lane)
 """`lane(lanes, index)` returns one of the values."""
 at_most = intrinsic(_at_most)
 """`at_most(a, b)` returns an integer with bit i set where `a[i] <= b[i]`. NaN compares false."""
+choose = intrinsic(_choose)
+"""`choose(bits, a, b)` takes lane i from `a` where bit i is set, and else from `b`."""
 first_lane = trailing_zeros
 """`first_lane(bits)` returns the index of the lowest bit that is set."""
 nearest_whole = intrinsic(_nearest_whole)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.splitmix import chance, normal_pair
+from animarium.core.kernels.tape import Recordable
 from animarium.core.state import State, restore_array
 
 Array = NDArray[Any]
@@ -24,13 +25,15 @@ def _draw(streams: Streams, drawing: Mask, normal: bool, numbers: Array) -> None
             numbers[row, column] = normal_pair(streams[row])[0] if normal else chance(streams[row])
 
 
-class Kernel:
+class Kernel(Recordable):
     """A part with a kernel serves any number of rows. In a live run it usually has one."""
 
     state: ClassVar[tuple[str, ...]] = ()
     """These name its arrays that change in a life. Each has the rows as its first axis."""
     heeds_live: ClassVar[bool] = False
     """Set this if the kernel leaves the state of other rows alone, which saves guarding it."""
+    steady: ClassVar[bool] = False
+    """A steady kernel heeds `live`, and does nothing but `invoke` calls on the same arrays."""
 
     def allot(self, seeds: Sequence[int]) -> None:
         """Give the part one row for each seed."""

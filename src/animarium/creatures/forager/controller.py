@@ -13,7 +13,7 @@ from animarium.control.perception.scaled import expected_senses
 from animarium.control.reflex import OBSTACLE_NAMES, Obstacles, Reflex, avoid
 from animarium.core.compiled import compiled, simd
 from animarium.core.errors import AnimariumWarning
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.base import Array, Mask
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
@@ -24,7 +24,6 @@ from animarium.creatures.forager.network import (
     ORDER,
     PLASTICITY,
     Network,
-    Parameters,
     develop,
     network_of,
     think,
@@ -95,28 +94,23 @@ def _develop_all(networks: tuple[Any, ...], genomes: Genes, seconds: float, room
 
 
 @compiled
-def _think_all(
-    networks: tuple[Any, ...],
-    params: tuple[int, bool],
+def _act_all(
     speeds: tuple[float, float, float, float],
     reflex: tuple[float, float, float],
     percepts: Array,
+    at: tuple[int, int, int, int],
     live: Mask,
-    columns: Indices,
-    arrays: tuple[Array, Array, Array, Array, Array],
+    arrays: tuple[Array, Array, Array, Array],
 ) -> None:
-    """`columns` picks the senses from a percept, and then the values of `OBSTACLE_NAMES`."""
-    senses, outputs, latches, commands, efforts = arrays
-    motors, at = Motors(*speeds, Reflex(*reflex)), columns[len(senses) :]
+    """`at` holds the columns of `OBSTACLE_NAMES` in a percept."""
+    outputs, latches, commands, efforts = arrays
+    motors = Motors(*speeds, Reflex(*reflex))
     for row, percept in enumerate(percepts):
         if live[row]:
-            for sense in range(len(senses)):
-                senses[sense] = percept[columns[sense]]
-            thought = think(network_of(networks, row), Parameters(*params), senses)
             obstacles = percept[at[0]], percept[at[1]], percept[at[2]], percept[at[3]]
+            thought = outputs[row, 0], outputs[row, 1]
             forward, turn, effort, latches[row] = act(motors, thought, obstacles, latches[row])
             commands[row, 0], commands[row, 1], efforts[row, 0] = forward, turn, effort
-            outputs[row, 0], outputs[row, 1] = thought
 
 
 def _genes_of(settings: NeuromodulatedSettings) -> Genes:
@@ -167,7 +161,7 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
     }
     names = {"actions": ("effort",)}
     state = (*_SAVED, "latch", "motors")
-    heeds_live = True
+    heeds_live = steady = True
 
     @classmethod
     def ports(cls, settings: NeuromodulatedSettings, anatomy: Anatomy) -> Ports:
@@ -203,27 +197,21 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
                 AnimariumWarning,
                 stacklevel=1,
             )
-        self._columns = np.array([offered.index(name) for name in (*senses, *OBSTACLE_NAMES)])
+        self._columns = np.array([offered.index(name) for name in senses])
+        self._obstacles = tuple(map(offered.index, OBSTACLE_NAMES))
         genomes = _genes_of(settings).repeat(self.rows, 0) if self.genomes is None else self.genomes
-        self._fitted: NeuromodulatedSettings | None = None
         vars(self).update(_grow_all(genomes, len(senses), settings.rate)._asdict())
         self.latch, self.motors = np.zeros(self.rows), np.zeros((self.rows, MOTORS))
-        self._room = np.zeros(len(senses))
         self._sent = {"cmd_vel": np.zeros((self.rows, 2)), "actions": np.zeros((self.rows, 1))}
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
-        if self._fitted is not (own := self.settings):
-            self._fitted, self._constants = (
-                own,
-                (
-                    (PLASTICITY[own.plasticity], own.efferent == "states"),
-                    (own.speed_gain, own.turn_gain, own.max_speed, own.max_turn),
-                    (own.reflex_gap, own.max_turn, 1 / own.rate),
-                ),
-            )
-        arrays = self._room, self.motors, self.latch, self._sent["cmd_vel"], self._sent["actions"]
-        percepts = inputs["percept"]
-        _think_all(_networks(self), *self._constants, percepts, self.live, self._columns, arrays)
+        own, percepts, live = self.settings, inputs["percept"], self.live
+        params = PLASTICITY[own.plasticity], own.efferent == "states"
+        self.invoke(think, _networks(self), params, percepts, self._columns, live, self.motors)
+        speeds = own.speed_gain, own.turn_gain, own.max_speed, own.max_turn
+        reflex = own.reflex_gap, own.max_turn, 1 / own.rate
+        arrays = self.motors, self.latch, self._sent["cmd_vel"], self._sent["actions"]
+        self.invoke(_act_all, speeds, reflex, percepts, self._obstacles, live, arrays)
         return self._sent
 
     def view(self, name: str) -> Signals:

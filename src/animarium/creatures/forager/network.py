@@ -45,6 +45,7 @@ class Network(NamedTuple):
     signs: Singles
     """Each afferent neuron has +1 if its sense excites it, and -1 if it inhibits it."""
     weights: Singles
+    """Among networks with room for the largest, a smaller one packs its rows: see `_width`."""
     synapses: Singles
     """This mask has the shape of `weights`, and is 1 where a synapse exists."""
     states: Singles
@@ -64,7 +65,7 @@ class Network(NamedTuple):
         length, width = simd.padded(neurons) + simd.WIDTH, simd.padded(max(neurons - senses, 1))
 
         def singles(*shape: int) -> Singles:
-            return np.zeros((rows, *shape), np.float32)
+            return simd.aligned_zeros((rows, *shape))
 
         return cls(
             counts=np.tile([senses, 0, 0], (rows, 1)),
@@ -94,6 +95,13 @@ def squash(x: Lanes) -> Lanes:
     above = ((square + spread(378)) * square + spread(17325)) * square + spread(135135)
     below = ((spread(28) * square + spread(3150)) * square + spread(62370)) * square
     return half * above / (below + spread(135135))
+
+
+@compiled
+def _width(network: Network) -> int:
+    """Return the length of a row of weights, which is the number of targets in whole vectors."""
+    targets = network.counts[HIDDEN] + network.counts[MODULATING] + MOTORS
+    return int((targets + simd.WIDTH - 1) & -simd.WIDTH)
 
 
 @compiled
@@ -141,8 +149,9 @@ def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, r
         for source in range(count - MOTORS):
             terminal = neurons[order[source], OUTPUT]
             if genome.synapse_exists(neuron[INPUT], terminal):
-                network.weights[source, target] = genome.similarity_weight(neuron[INPUT], terminal)
-                network.synapses[source, target] = 1
+                at = divmod(source * _width(network) + target, network.weights.shape[1])
+                network.weights[at] = genome.similarity_weight(neuron[INPUT], terminal)
+                network.synapses[at] = 1
                 standard_inputs += source < senses + network.counts[HIDDEN]
         if senses + target < count - MOTORS:
             time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, seconds)
@@ -156,7 +165,7 @@ def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, r
 @compiled
 def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
     """Return what neurons `first` up to `last` send to the SIMD vector of targets at `start`."""
-    total, width = spread(0), network.weights.shape[1]
+    total, width = spread(0), _width(network)
     for source in range(first, last):
         total += load(network.weights, source * width + start) * spread(network.previous[source])
     return total
@@ -165,7 +174,7 @@ def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
 @compiled
 def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes) -> None:
     """Update the synapses from standard neurons to the vector of targets at `start` (Eq. 3)."""
-    rule, width = network.parameters, network.weights.shape[1]
+    rule, width = network.parameters, _width(network)
     rate = gate * spread(rule[0])
     slope = rate * (spread(rule[1]) * after + spread(rule[2]))
     offset = rate * (spread(rule[3]) * after + spread(rule[4]))
@@ -180,39 +189,70 @@ def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes
 def _average_state(network: Network, sources: int, target: int) -> np.float32:
     total = np.float32(0)
     for source in range(sources):
-        total += network.synapses[source, target] * network.states[source]
+        at = divmod(source * _width(network) + target, network.weights.shape[1])
+        total += network.synapses[at] * network.states[source]
     return np.float32(total * network.gains[target])
 
 
 @compiled
-def think(network: Network, params: Parameters, senses: NDArray[np.float64]) -> tuple[float, float]:
-    """Advance every neuron at once by one Euler step, and return the two motor outputs."""
-    afferent = network.counts[AFFERENT]
-    standard = afferent + network.counts[HIDDEN]
-    sources = standard + network.counts[MODULATING]
-    targets = sources + MOTORS - afferent
-    for sense in range(afferent):
-        network.states[sense] = network.signs[sense] * senses[sense]
-    for start in range(0, sources, simd.WIDTH):
-        store(network.previous, start, squash(load(network.states, start)))
-    first = second = np.float32(0)
-    if params.efferent_averages_states:
-        first = _average_state(network, standard, targets - 2)
-        second = _average_state(network, standard, targets - 1)
-    for start in range(0, targets, simd.WIDTH):
+def _sizes(network: Network) -> tuple[int, int, int]:
+    """Return the number of afferent neurons, of standard ones that send, and of all that send."""
+    standard = network.counts[AFFERENT] + network.counts[HIDDEN]
+    return network.counts[AFFERENT], standard, standard + network.counts[MODULATING]
+
+
+@compiled
+def _advance(network: Network, params: Parameters, outputs: NDArray[np.float64]) -> None:
+    afferent, standard, sources = _sizes(network)
+    for motor in range(MOTORS * params.efferent_averages_states):
+        outputs[motor] = _average_state(network, standard, sources + motor - afferent)
+    for start in range(0, _width(network), simd.WIDTH):
         drive = _weighted_sum(network, 0, standard, start)
         goal = drive * load(network.gains, start) + load(network.biases, start)
         rate = load(network.rates, start)
         state = load(network.states, afferent + start) * (spread(1) - rate) + goal * rate
-        after = squash(state)
-        modulation = _weighted_sum(network, standard, sources, start)
         store(network.states, afferent + start, state)
+        store(network.modulation, start, _weighted_sum(network, standard, sources, start))
+
+
+@compiled
+def _activate(network: Network, params: Parameters, outputs: NDArray[np.float64]) -> None:
+    afferent, standard, sources = _sizes(network)
+    for start in range(0, _width(network), simd.WIDTH):
+        after = squash(load(network.states, afferent + start))
         store(network.activations, afferent + start, after)
-        store(network.modulation, start, modulation)
         if params.plasticity == UNGATED:
             _learn(network, standard, start, spread(1), after)
         elif params.plasticity == MODULATED and sources > standard:
-            _learn(network, standard, start, squash(modulation), after)
+            _learn(network, standard, start, squash(load(network.modulation, start)), after)
     if not params.efferent_averages_states:
-        first, second = network.activations[sources], network.activations[sources + 1]
-    return np.float64(first), np.float64(second)
+        outputs[0], outputs[1] = network.activations[sources], network.activations[sources + 1]
+
+
+@compiled
+def think(
+    networks: tuple[Any, ...],
+    params: tuple[int, bool],
+    percepts: NDArray[np.float64],
+    columns: Table,
+    live: NDArray[np.bool_],
+    outputs: NDArray[np.float64],
+) -> None:
+    """Advance every neuron of the live networks by one Euler step, and fill in the motor outputs.
+
+    Each phase waits on the one before, so the processor overlaps them only if they go row by row.
+    """
+    for row in range(len(live)):
+        network = network_of(networks, row)
+        for sense in range(len(columns) * live[row]):
+            network.states[sense] = network.signs[sense] * percepts[row, columns[sense]]
+    for row in range(len(live)):
+        network = network_of(networks, row)
+        for start in range(0, _sizes(network)[2] * live[row], simd.WIDTH):
+            store(network.previous, start, squash(load(network.states, start)))
+    for row in range(len(live)):
+        if live[row]:
+            _advance(network_of(networks, row), Parameters(*params), outputs[row])
+    for row in range(len(live)):
+        if live[row]:
+            _activate(network_of(networks, row), Parameters(*params), outputs[row])

@@ -60,5 +60,5 @@ class ForagerPerception(ScaledPerception):
         self._ring = ring.directions.copy(), self.anatomy.robot.radius, at
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
-        _find_obstacles(inputs[RING], self.live, *self._ring, self.percept)
+        self.invoke(_find_obstacles, inputs[RING], self.live, *self._ring, self.percept)
         return super().kernel(time, inputs)

@@ -12,15 +12,16 @@ from animarium.creatures.forager.settings import EnergySettings
 from animarium.world import grid
 from animarium.world.geometry import Arena, Floats, Spaces, X, Y, arena_of, in_map
 from animarium.world.items import (
+    BLOCK,
     Layout,
     Layouts,
     Search,
     fill_with_items,
     items_near,
     layout_of,
-    offsets,
     search_for,
     use_up,
+    within,
 )
 from animarium.world.kernels import KernelRule
 
@@ -41,11 +42,10 @@ class Mouth(NamedTuple):
 def next_bite(mouth: Mouth, layout: Layout, arena: Arena, pose: Floats, after: int) -> int:
     """Return the first slot beyond `after` with something edible at the mouth, or else -1."""
     x, y = in_map(pose, mouth.ahead, 0.0)
-    for start in range(0, len(layout.x), simd.WIDTH):
-        dx, dy = offsets(layout, start, arena, x + pose[X], y + pose[Y])
-        touched = simd.at_most(dx * dx + dy * dy, simd.spread(mouth.reach**2))
+    for block in range(0, len(layout.x), BLOCK):
+        touched = within(layout, block, arena, x + pose[X], y + pose[Y], mouth.reach)
         while touched:
-            slot: int = start + simd.first_lane(touched)
+            slot: int = block + simd.first_lane(touched)
             touched &= touched - 1
             if slot > after and mouth.effects[mouth.acts_as[layout.kind[slot]], EDIBLE]:
                 return slot
@@ -63,10 +63,11 @@ def _feed(
     first: int,
     log: Indices,
     logs_meals: bool,
-) -> tuple[int, int]:
-    """Feed rows from `first` on, for as long as the log has room, and return where both end.
+) -> int:
+    """Feed rows from `first` on, for as long as the log has room, and return the log's length.
 
-    An entry of the log is a body's row, a slot or DEATH, and a kind, which is -1 for exhaustion.
+    The log's last entry then holds the first row that is still to be fed. Each other
+    entry is a body's row, a slot or DEATH, and a kind, which is -1 for exhaustion.
     """
     (poses, efforts, acts_as, ate, left, full), (bodies, world_of, live, energies) = worlds, rows
     (index, room, reach), costs = search, metabolism.Costs(*organs[3])
@@ -74,8 +75,9 @@ def _feed(
     for row in range(first, len(bodies)):
         if not live[row]:
             continue
-        if logged + 1 + logs_meals * left.shape[1] > len(log):
-            return row, logged
+        if logged + 2 + logs_meals * left.shape[1] > len(log):
+            log[-1, 0] = row
+            return logged
         body, world = bodies[row], world_of[row]
         arena, layout, pose = arena_of(spaces, world), layout_of(layouts, world), poses[body]
         mouth = Mouth(organs[0], organs[1], organs[2], acts_as[world])
@@ -112,7 +114,8 @@ def _feed(
         if energy <= 0:
             log[logged, 0], log[logged, 1], log[logged, 2] = body, DEATH, kind
             logged += 1
-    return len(bodies), logged
+    log[-1, 0] = len(bodies)
+    return logged
 
 
 class Feeding(KernelRule[EnergySettings]):
@@ -121,7 +124,7 @@ class Feeding(KernelRule[EnergySettings]):
     obeys = ("effort",)
     graded = True
     state = ("energy",)
-    heeds_live = True
+    heeds_live = steady = True
 
     def prepare(self) -> None:
         settings, kinds = self.settings, self.worlds.settings.kinds
@@ -135,20 +138,26 @@ class Feeding(KernelRule[EnergySettings]):
         self._reach = abs(settings.mouth_at) + settings.mouth_reach
         self.energy = np.full(self.rows, settings.capacity)
 
-    def kernel(self) -> None:
-        w, row = self.worlds, 0
+    def _arguments(self, first: int) -> tuple[Any, ...]:
+        w = self.worlds
         arrays = w.pose, w.action("effort"), w.acts_as, w.ate, w.magnitude, w.full_magnitude
         rows = self.bodies, self.world_of, self.live, self.energy
         search, heard = search_for(w, self.rows, self._reach), w.witness is not None
-        while row < self.rows:
-            row, logged = _feed(
-                self._organs, w.spaces, w.layouts, arrays, rows, search, row, w.log, heard
-            )
-            for body, slot, kind in w.log[:logged].tolist() if logged else ():
+        return self._organs, w.spaces, w.layouts, arrays, rows, search, first, w.log, heard
+
+    def kernel(self) -> None:
+        self.invoke(_feed, *self._arguments(0), then=self._announce)
+
+    def _announce(self, logged: int) -> None:
+        w = self.worlds
+        while logged:
+            entries, rest = w.log[:logged].tolist(), int(w.log[-1, 0])
+            for body, slot, kind in entries:
                 if slot == DEATH:
                     w.kill([body], "exhaustion" if kind < 0 else w.kinds[kind])
                 else:
                     w.tell_of_meal(body, slot, kind)
+            logged = _feed(*self._arguments(rest)) if rest < self.rows else 0
 
     def levels(self) -> dict[str, Control]:
         return {"energy": Control("Energy", float(self.energy[0]), 0, self.settings.capacity)}

@@ -1,10 +1,10 @@
 """The forager senses items with an eye of several cones, and feels its own energy."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled, simd
 from animarium.core.kernels.base import Array, Indices, Mask
@@ -14,14 +14,16 @@ from animarium.creatures.forager.rules import Feeding
 from animarium.creatures.forager.settings import ENERGY_NAMES, EnergySettings, EyeSettings
 from animarium.world.geometry import Arena, Floats, Spaces, X, Y, arena_of, in_map, ray_to_boxes
 from animarium.world.items import (
+    BLOCK,
     Layout,
     Layouts,
     Search,
     fill_with_items,
     items_near,
     layout_of,
-    offsets,
     search_for,
+    short_way,
+    within,
 )
 from animarium.world.kernels import KernelSensor
 from animarium.world.sensors.noise import blur
@@ -32,42 +34,79 @@ FIELD_COLOUR = (1.0, 0.75, 0.15)
 class Optics(NamedTuple):
     cones: Floats
     """Each cone has x and y on the body, its aim's cosine and sine, and its half-width's cosine."""
-    first_reading: NDArray[np.int64]
-    """Each kind of item has its readings from this index, or -1 if it is not seen."""
+    kind_rows: Indices
+    """Each kind of item has this row of `nearest`. Those that are not seen share the last."""
     range: float
     height: float
+    circle: tuple[float, float, float]
+    """This circle on the body, as x, y and a radius, holds every cone."""
+    placed: Array
+    """The cones in the map are the columns of this, with the signed square of each cosine."""
+    nearest: Array
+    """Here is room for the squared distances, with a column for each cone."""
+
+
+@compiled
+def _sight(optics: Optics, arena: Arena, pose: Floats, start: int, x: float, y: float) -> Any:
+    """Return the squared distance to a place from eight cones, or Inf where it is not seen."""
+    placed, width = optics.placed, optics.placed.shape[1]
+    dx = simd.spread(x) - simd.load(placed, start)
+    dx, dy = short_way(arena, dx, simd.spread(y) - simd.load(placed, width + start))
+    squared = dx * dx + dy * dy
+    along = dx * simd.load(placed, 2 * width + start) + dy * simd.load(placed, 3 * width + start)
+    # Cosines are compared by their signed squares, which needs no root.
+    signed_square = along * simd.larger(along, simd.spread(0) - along)
+    seen = simd.at_most(squared * simd.load(placed, 4 * width + start), signed_square)
+    seen &= simd.at_most(squared, simd.spread(optics.range**2))
+    unchecked = seen if len(arena.boxes) else 0
+    while unchecked:
+        lane, unchecked = simd.first_lane(unchecked), unchecked & (unchecked - 1)
+        x, y = in_map(pose, optics.cones[start + lane, 0], optics.cones[start + lane, 1])
+        to_x, to_y = simd.lane(dx, lane), simd.lane(dy, lane)
+        if ray_to_boxes(arena, x + pose[X], y + pose[Y], optics.height, to_x, to_y) < 1:
+            seen ^= 1 << lane
+    return simd.choose(seen, squared, simd.spread(math.inf))
 
 
 @compiled
 def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: Floats) -> None:
     """Fill `distances` with the nearest item of each kind in each cone; Inf if there is none."""
-    distances[:] = math.inf
-    farthest = simd.spread(optics.range**2)
-    for index, cone in enumerate(optics.cones):
-        x, y = in_map(pose, cone[0], cone[1])
-        x, y = x + pose[X], y + pose[Y]
-        aim_x, aim_y = in_map(pose, cone[2], cone[3])
-        # Cosines are compared by their signed squares, which needs no root.
-        edge = simd.spread(cone[4] * abs(cone[4]))
-        for start in range(0, len(layout.x), simd.WIDTH):
-            dx, dy = offsets(layout, start, arena, x, y)
-            squared = dx * dx + dy * dy
-            along = dx * simd.spread(aim_x) + dy * simd.spread(aim_y)
-            signed_square = along * simd.larger(along, simd.spread(0) - along)
-            seen = simd.at_most(squared, farthest) & simd.at_most(squared * edge, signed_square)
-            while seen:
-                lane = simd.first_lane(seen)
-                seen &= seen - 1
-                first = optics.first_reading[layout.kind[start + lane]]
-                to_x, to_y = simd.lane(dx, lane), simd.lane(dy, lane)
-                if first >= 0 and ray_to_boxes(arena, x, y, optics.height, to_x, to_y) >= 1:
-                    distance = math.sqrt(simd.lane(squared, lane))
-                    distances[first + index] = min(distances[first + index], distance)
+    cones, placed, nearest = optics.cones, optics.placed, optics.nearest
+    for n in range(len(cones)):
+        x, y = in_map(pose, cones[n, 0], cones[n, 1])
+        placed[0, n], placed[1, n] = x + pose[X], y + pose[Y]
+        placed[2, n], placed[3, n] = in_map(pose, cones[n, 2], cones[n, 3])
+    for start in range(0, nearest.size, simd.WIDTH):
+        simd.store(nearest, start, simd.spread(math.inf))
+    x, y = in_map(pose, optics.circle[0], optics.circle[1])
+    for block in range(0, len(layout.x), BLOCK):
+        near = within(layout, block, arena, x + pose[X], y + pose[Y], optics.circle[2])
+        while near:
+            slot, near = block + simd.first_lane(near), near & (near - 1)
+            for start in range(0, len(cones), simd.WIDTH):
+                squared = _sight(optics, arena, pose, start, layout.x[slot], layout.y[slot])
+                at = optics.kind_rows[layout.kind[slot]] * nearest.shape[1] + start
+                simd.store(nearest, at, simd.smaller(squared, simd.load(nearest, at)))
+    kind = cone = 0
+    for reading in range(len(distances)):
+        distances[reading] = math.sqrt(nearest[kind, cone])
+        kind, cone = (kind, cone + 1) if cone + 1 < len(cones) else (kind + 1, 0)
+
+
+def _circle_around(fields: Sequence[Sector], slack: float) -> tuple[float, float, float]:
+    """Return a circle that holds these sectors, from points along their rims."""
+    points = [complex(*field.at) for field in fields]
+    for field in fields:
+        turns = field.aim + field.width * np.linspace(-0.5, 0.5, 65)
+        points += list(complex(*field.at) + field.reach * np.exp(1j * turns))
+    places = np.array(points)
+    middle = complex(*((own.min() + own.max()) / 2 for own in (places.real, places.imag)))
+    return middle.real, middle.imag, float(abs(places - middle).max() + slack)
 
 
 @compiled
 def _look_all(
-    optics: tuple[Floats, Indices, float, float],
+    optics: tuple[Any, ...],
     spaces: Spaces,
     layouts: Layouts,
     poses: Floats,
@@ -91,7 +130,7 @@ class Eye(KernelSensor[EyeSettings]):
     """An eye reads the metres to each kind's nearest item in each cone. Obstacles hide items."""
 
     Settings = EyeSettings
-    heeds_live = True
+    heeds_live = steady = True
 
     def prepare(self) -> None:
         settings, self.names = self.settings, self.settings.readings
@@ -99,19 +138,24 @@ class Eye(KernelSensor[EyeSettings]):
             (*field.at, math.cos(field.aim), math.sin(field.aim), math.cos(field.width / 2))
             for field in self.fields()
         ]
-        first = np.full(len(self.worlds.kinds), -1)
-        for index, kind in enumerate(settings.kinds):
-            first[self.worlds.kind(kind)] = index * len(cones)
-        self._optics = np.array(cones), first, settings.range, self.robot.height / 2
+        rows = np.full(len(self.worlds.kinds), len(settings.kinds))
+        rows[list(map(self.worlds.kind, settings.kinds))] = range(len(settings.kinds))
+        placed = np.full((5, simd.padded(len(cones))), np.nan, np.float32)
+        placed[4, : len(cones)] = [cone[4] * abs(cone[4]) for cone in cones]
+        nearest = simd.aligned_zeros((len(settings.kinds) + 1, placed.shape[1]))
+        # The slack covers the arcs between the points, and float32's rounding of places.
+        slack = 0.05 * settings.range + 1e-6 * max(self.worlds.settings.size)
+        circle, height = _circle_around(self.fields(), slack), self.robot.height / 2
+        self._optics = np.array(cones), rows, settings.range, height, circle, placed, nearest
         self._reach = settings.range + max(math.hypot(*cone.at) for cone in settings.cones)
         self._distances = np.full((self.rows, len(self.names)), np.inf)
 
     def kernel(self) -> Array:
         w, rows, seen = self.worlds, (self.bodies, self.world_of, self.live), self._distances
         search = search_for(w, self.rows, self._reach)
-        _look_all(self._optics, w.spaces, w.layouts, w.pose, rows, search, seen)
+        self.invoke(_look_all, self._optics, w.spaces, w.layouts, w.pose, rows, search, seen)
         if self.settings.noise:
-            blur(seen, self.live, self.streams, self.settings.noise)
+            self.invoke(blur, seen, self.live, self.streams, self.settings.noise)
         return seen
 
     def fields(self) -> list[Sector]:
@@ -136,11 +180,11 @@ class Energy(KernelSensor[EnergySettings]):
     Rule = Feeding
     rule: Feeding
     names = ENERGY_NAMES
-    heeds_live = True
+    heeds_live = steady = True
 
     def prepare(self) -> None:
         self._readings = np.zeros((self.rows, len(ENERGY_NAMES)))
 
     def kernel(self) -> Array:
-        _feel(self.rule.costs, self.rule.energy, self._readings)
+        self.invoke(_feel, self.rule.costs, self.rule.energy, self._readings)
         return self._readings

@@ -12,7 +12,8 @@ from animarium.core.errors import blaming
 from animarium.core.kernels.base import Indices, Mask
 from animarium.core.storage import as_plain_data
 from animarium.runtime.engine.births import Births
-from animarium.runtime.engine.rows import Part, Rows
+from animarium.runtime.engine.motion import Stepper
+from animarium.runtime.engine.rows import Part, Rows, fire_due
 from animarium.runtime.engine.stages import Brains
 from animarium.runtime.engine.team import Team
 from animarium.runtime.engine.world_parts import KernelCaller, PartCaller, PlainCaller
@@ -22,7 +23,6 @@ from animarium.scenario.schema import Scenario
 from animarium.scenario.world import ROWS_PER_SECOND
 from animarium.world.kernels import has_kernel
 from animarium.world.parts import unfit
-from animarium.world.planar.stepping import step_worlds
 from animarium.world.results import body_results, own_results, result_arrays
 from animarium.world.worlds import Worlds
 
@@ -51,7 +51,11 @@ class Batch:
         """Every turn takes this many physics steps."""
         self._cycle, self._in_phase = math.lcm(*periods), True
         self._births = Births(scenario, worlds, self.teams, self.rules, brains)
-        self._first_stages = [team.stages[:1] for team in self.teams]
+        self._sensing: list[Part] = [part for team in self.teams for part in team.sensors]
+        self._sensing += [stage for team in self.teams for stage in team.stages[:1]]
+        self._acting = [part for t in self.teams for part in (*t.stages[1:], t.commander)]
+        self._acting.append(Stepper(self._rows, self.stride))
+        self._judging = [rule for team in self.teams for rule in team.rules] + self.rules
 
     def _add_teams(self, agent: AgentSettings, brains: Brains | None) -> None:
         worlds, first = (
@@ -97,6 +101,8 @@ class Batch:
         self.set_running(chosen)
         for rows in everyone:
             rows.partial = True
+        for part in self._parts:
+            part.forget_tape()
         yield
         for rows in everyone:
             rows.partial = nested
@@ -112,7 +118,7 @@ class Batch:
         self._births.lay_out(chosen, seeds)
         with self._only(starting):
             self._births.wake(chosen, seeds)
-            for rule in (*(rule for team in self.teams for rule in team.rules), *self.rules):
+            for rule in self._judging:
                 with blaming(rule.name):
                     rule.start()
 
@@ -133,32 +139,26 @@ class Batch:
             self.sense()
 
     def _fire(self, parts: Iterable[Part]) -> None:
+        if self._in_phase:
+            fire_due(parts, self.tick)
+            return
         for part in parts:
-            if self._in_phase or part.period == self.stride:
-                if self.tick % part.period == 0:
-                    part.call(self.tick)
+            if part.period <= self.stride:
+                fire_due([part], self.tick)
             elif (due := self.worlds.running & (self.worlds.tick % part.period == 0)).any():
                 with self._only(due):
-                    part.call(self.tick)
+                    fire_due([part], self.tick, self.tick)
 
     def sense(self) -> None:
         """Take a turn as far as the percepts."""
-        for team in self.teams:
-            self._fire(team.sensors)
-        for stages in self._first_stages:
-            self._fire(stages)
+        self._fire(self._sensing)
 
     def act(self) -> None:
         """Take the rest of a turn: think, move, and step the rules."""
-        for team in self.teams:
-            self._fire(team.stages[1:])
-            team.command(self.tick)
-        step_worlds(self.worlds, self.stride, self.worlds.collisions)
+        self._fire(self._acting)
         self.tick += self.stride
         self._births.follow()
-        for team in self.teams:
-            self._fire(team.rules)
-        self._fire(self.rules)
+        self._fire(self._judging)
 
     def live(self, seeds: Sequence[int], watched: Collection[str]) -> None:
         """Run every world from its seed, until the time is up or all `watched` agents are dead."""

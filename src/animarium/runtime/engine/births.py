@@ -49,7 +49,7 @@ class Births:
         self._viewed = any(part.plain for part in (*in_world, *speakers))
         for team in teams:
             worlds.drive[team.bodies] = find_wheels(team.agent.body.robot)[1]
-            team.announce = partial(self._announce, team) if self._viewed else None
+            team.commander.announce = partial(self._announce, team) if self._viewed else None
         worlds.hold_items(sum(items.count for items in self._settings.items))
         boxes = make_arena(self._settings, self._obstacles(0)).boxes
         worlds.set_boxes(np.tile(boxes, (worlds.count, 1, 1)))

@@ -1,13 +1,19 @@
 """These rows are the lives that one part serves in the engine, and say which of them are due."""
 
 import time
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from animarium.core.errors import blaming
 from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.tape import Recordable, Tape
+from animarium.runtime.engine.topics import Topic
 from animarium.world.worlds import Worlds
+
+PATIENCE = 8
+"""A part is recorded after this many steady firings in a row, since recording takes time."""
 
 
 class Rows:
@@ -24,7 +30,7 @@ class Rows:
         self.refresh()
 
     def refresh(self) -> None:
-        self.live[:] = self.worlds.running[self.world_of]
+        self.worlds.running.take(self.world_of, out=self.live)
         if self.bodies is not None:
             self.live &= self.worlds.alive[self.bodies]
         for name in ("idle", "listed"):
@@ -51,19 +57,51 @@ class Part:
         self.name, self.period, self.rows = name, period, rows
         self.seconds = 0.0
         """A plain part has taken this many CPU seconds."""
+        self.writes: Sequence[Topic] = ()
+        self.forget_tape()
+        rows.worlds.on_new_arrays.append(self.forget_tape)
+
+    def forget_tape(self) -> None:
+        self.tape: Tape | None = None
+        """Playing this does all that `fire` would."""
+        self._steady_firings = 0
 
     def fire(self, tick: int) -> None:
         raise NotImplementedError
 
-    def call(self, tick: int) -> None:
-        """Fire the part, and name it if it fails."""
-        try:
-            if self.plain:
+    def steady_source(self) -> Recordable | None:
+        """Return what makes the compiled calls, if the next firing will repeat the latest."""
+        return None
+
+    def fire_and_record(self, tick: int) -> None:
+        source = self.steady_source()
+        self._steady_firings = self._steady_firings + 1 if source else 0
+        if source and self._steady_firings > PATIENCE:
+            source.recording = []
+            self.fire(tick)
+            self.tape, source.recording = source.recording, None
+        else:
+            self.fire(tick)
+
+
+def fire_due(parts: Iterable[Part], tick: int, born: int = 0) -> None:
+    """Fire those of these parts that are due, and name one that fails."""
+    try:
+        for part in parts:
+            if (tick - born) % part.period:
+                continue
+            if part.tape:
+                for call, then in part.tape:
+                    if (result := call()) and then:
+                        then(result)
+                for topic in part.writes:
+                    topic.tick = tick
+            elif part.plain:
                 started = time.thread_time()
-                self.fire(tick)
-                self.seconds += time.thread_time() - started
+                part.fire(tick)
+                part.seconds += time.thread_time() - started
             else:
-                self.fire(tick)
-        except (Exception, SystemExit):
-            with blaming(self.name):
-                raise
+                part.fire_and_record(tick)
+    except (Exception, SystemExit):
+        with blaming(part.name):
+            raise

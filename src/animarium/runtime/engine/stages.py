@@ -9,6 +9,7 @@ from animarium.core import registry
 from animarium.core.kernels.base import Array, Indices
 from animarium.core.kernels.forms import Form
 from animarium.core.kernels.stage import KernelStage
+from animarium.core.kernels.tape import Recordable
 from animarium.core.stage import PartSettings
 from animarium.runtime.engine.guard import Guard
 from animarium.runtime.engine.rows import Part, Rows
@@ -34,6 +35,7 @@ class Firing(Part):
         self.node = node
         self.inputs = {p.topic: topics[p.topic] for p in node.inputs if p.topic != TICK}
         self.outputs = {topic: topics[topic] for topic in node.outputs}
+        self.writes = list(self.outputs.values())
 
 
 class PlainFiring(Firing):
@@ -139,9 +141,13 @@ class KernelFiring(Firing):
                 for guard, (span, stage) in zip(self._guards, self.stages, strict=True)
             ]
             outputs = {name: np.concatenate([own[name] for own in pieces]) for name in self.outputs}
-        due = rows.live if rows.partial else None
+        due, steady = rows.live if rows.partial else None, first.steady and len(self.stages) == 1
         for name, topic in self.outputs.items():
-            topic.put_array(outputs[name], first.output_forms[name], tick, due)
+            topic.put_array(outputs[name], first.output_forms[name], tick, due, steady)
+
+    def steady_source(self) -> Recordable | None:
+        steady = all(topic.steady for topic in (*self.writes, *self.inputs.values()))
+        return self.stages[0][1] if steady and self.stages[0][1].steady and self.writes else None
 
 
 def _idle(stage: KernelStage[Any]) -> Indices:

@@ -30,7 +30,7 @@ class Swarm(Team):
         self.links, self._transport = links, transport
         bodies = np.array([link.body.row for link in links])
         super().__init__(links[0].body.agent, world.worlds, bodies, read_all=True)
-        self.announce = lambda row, actions: announce(links[row], actions)
+        self.commander.announce = lambda row, actions: announce(links[row], actions)
         for row, link in enumerate(links):
             self.attach(row, link.body, take=True)
         for firing in self.stages:
@@ -62,6 +62,8 @@ class Swarm(Team):
     def disband(self, tick: int) -> None:
         """Hand the members back to the transport, which will next fire them at `tick`."""
         self.worlds.watchers.remove(self.refresh)
+        for part in self.parts:
+            self.worlds.on_new_arrays.remove(part.forget_tape)
         for row, link in enumerate(self.links):
             self.deliver(row)
             for runner in self._transport.runners(link.body.name).values():

@@ -1,15 +1,13 @@
 """A team is the agents that have the same settings: a group, in one world or in many."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from animarium.core import registry
-from animarium.core.compiled import compiled
-from animarium.core.errors import InputError, StageError, blaming
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.errors import InputError, blaming
+from animarium.core.kernels.base import Indices
 from animarium.core.kernels.stage import KernelStage
-from animarium.core.signals import Signals
-from animarium.robot.wheels import find_wheels
-from animarium.runtime.engine.rows import Part, Rows
+from animarium.runtime.engine.motion import Commander
+from animarium.runtime.engine.rows import Part, Rows, fire_due
 from animarium.runtime.engine.stages import Brains, Firing, KernelFiring, PlainFiring
 from animarium.runtime.engine.topics import Topic
 from animarium.runtime.engine.world_parts import KernelCaller, PartCaller, PlainCaller
@@ -18,8 +16,6 @@ from animarium.scenario.agents import AgentSettings
 from animarium.world.body import Body
 from animarium.world.kernels import has_kernel
 from animarium.world.parts import link_of, prepare_sensor, unfit
-from animarium.world.planar.physics import command_wheels
-from animarium.world.planar.stepping import hold_wheels
 from animarium.world.worlds import Worlds
 
 
@@ -40,8 +36,6 @@ class Team:
         self.born = int(worlds.born[bodies[0]])
         self.members: dict[int, Body] = {}
         """A row has a `Body` here only if something needs one: a live run, or a plain part."""
-        self.announce: Callable[[int, Signals], None] | None = None
-        """If there are members, this is told of a row's actions."""
         produced = (topic for node in self.wiring.stages for topic in node.outputs)
         self.topics = {name: Topic(len(bodies)) for name in (*agent.fitted_sensors, *produced)}
         for node in self.wiring.stages:
@@ -57,8 +51,7 @@ class Team:
         self.stages: list[Firing] = []
         for node in self.wiring.own_stages:
             self.stages.append(self._firing(node, brains if node.role == "controller" else None))
-        self._wheels = tuple(f"{wheel}/velocity" for wheel in find_wheels(agent.body.robot)[0])
-        self._actions = self.topics.get("actions")
+        self.commander = Commander(agent, self.rows, bodies, self.topics)
         worlds.watchers.append(self.refresh)
 
     def _add_sensor(self, topic: str) -> None:
@@ -95,7 +88,7 @@ class Team:
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.sensors, *self.stages, *self.rules]
+        return [*self.sensors, *self.stages, self.commander, *self.rules]
 
     def attach(self, row: int, body: Body, take: bool) -> None:
         """Give a row its `Body`. With `take`, the kernels go on from the state of its parts."""
@@ -107,51 +100,11 @@ class Team:
 
     def refresh(self) -> None:
         self.rows.refresh()
-        self._share_actions()
+        self.commander.share_actions()
 
     def fire(self, parts: Iterable[Part], tick: int) -> None:
         """Fire those of these parts that are due."""
-        for part in parts:
-            if (tick - self.born) % part.period == 0:
-                part.call(tick)
+        fire_due(parts, tick, self.born)
 
     def step_rules(self, tick: int) -> None:
         self.fire(self.rules, tick)
-
-    def command(self, tick: int) -> None:
-        """Have the bodies hold what their servos and controllers last sent."""
-        sent, worlds, rows = self.topics["joint_commands"], self.worlds, self.rows
-        if sent.from_kernel and sent.form and sent.form.names == self._wheels:
-            arrays = worlds.drive, worlds.wheel_speeds, worlds.speeds
-            if not hold_wheels(self.bodies, rows.live, sent.array(), *arrays):
-                raise StageError(f"/{self.agent.name}/servo sent a wheel speed that is not finite")
-        else:
-            with blaming(f"/{self.agent.name}/servo"):
-                for row in rows.listed:
-                    command_wheels(worlds, int(self.bodies[row]), sent.signal(row))
-        if self._actions and self._actions.tick == tick:
-            self._share_actions()
-            for row in rows.listed if self.announce else ():
-                if self.announce and isinstance(actions := self._actions.signal(row), Signals):
-                    self.announce(row, actions)
-
-    def _share_actions(self) -> None:
-        """Put the actions that kernels read into the worlds' arrays."""
-        sent = self._actions
-        if not (sent and sent.form and isinstance(sent.form.blank, Signals)):
-            return
-        for name, values in self.worlds.actions.items():
-            if not sent.from_kernel:
-                for row in self.rows.listed:
-                    values[self.bodies[row]] = (sent.signal(row) or Signals()).get(name)
-            elif name in sent.form.names:
-                _copy_column(
-                    sent.array(), sent.form.names.index(name), self.rows.live, self.bodies, values
-                )
-
-
-@compiled
-def _copy_column(array: Array, column: int, live: Mask, bodies: Indices, values: Array) -> None:
-    for row, body in enumerate(bodies):
-        if live[row]:
-            values[body] = array[row, column]

@@ -19,11 +19,16 @@ class Topic:
         self.kept = False
         """A topic that is read at a later tick copies its array, since kernels reuse theirs."""
         self.from_kernel = False
+        self.steady = False
+        """This says that the next samples will be written into the array that it holds now."""
         self._array: Array | None = None
         self._signals: list[Any] | None = [None] * rows
 
-    def put_array(self, array: Array, form: Form, tick: int, due: Mask | None = None) -> None:
+    def put_array(
+        self, array: Array, form: Form, tick: int, due: Mask | None, steady: bool
+    ) -> None:
         """Take a kernel's output. With `due`, the other rows keep their earlier samples."""
+        self.steady = steady and due is None and not self.kept
         if due is not None and self.form:
             array = np.where(due[:, None], array, self.array())
         elif self.kept:

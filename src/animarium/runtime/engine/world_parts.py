@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from animarium.core.kernels.base import Indices, results_by_row
+from animarium.core.kernels.tape import Recordable
 from animarium.runtime.engine.guard import Guard
 from animarium.runtime.engine.rows import Part, Rows
 from animarium.runtime.engine.topics import Topic
@@ -20,6 +21,7 @@ class PartCaller(Part):
         super().__init__(name, period, rows)
         self.key, self.topic = key, topic
         """A sensor is read into this topic. A rule has none."""
+        self.writes = [topic] if topic else []
 
     def start(self) -> None:
         """Tell a rule that the lives of the live rows begin."""
@@ -84,9 +86,13 @@ class KernelCaller(PartCaller):
         idle = None if part.heeds_live else rows.idle
         if self.topic:
             readings = self._guard.call(part.compute, idle=idle)
-            self.topic.put_array(readings, part.form, tick, rows.live if rows.partial else None)
+            due = rows.live if rows.partial else None
+            self.topic.put_array(readings, part.form, tick, due, part.steady)
         else:
             self._guard.call(part.kernel, idle=idle)
+
+    def steady_source(self) -> Recordable | None:
+        return self.part if self.part.steady and all(t.steady for t in self.writes) else None
 
     def start(self) -> None:
         self._guard.call(self.part.start, idle=self.rows.idle)

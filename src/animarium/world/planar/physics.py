@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.errors import RunError
+from animarium.core.kernels.tape import Recordable
 from animarium.core.signals import JointState
 from animarium.core.state import State, restore_array
 from animarium.robot.description import Robot
@@ -78,7 +79,7 @@ class PlanarPhysics:
 
     def advance(self, steps: int) -> set[Contact]:
         # The world counts new contacts by name, which outlasts the removal of a body or a box.
-        step_worlds(self._worlds, steps, self._worlds.collisions.copy())
+        step_worlds(self._worlds, steps, self._worlds.collisions.copy(), Recordable())
         return self.contacts()
 
     def contacts(self) -> set[Contact]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
 from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.tape import Recordable
 from animarium.robot.drive import Drive, body_speeds
 from animarium.world import grid
 from animarium.world.arrays import MOST_CONTACTS, WorldArrays
@@ -21,17 +22,17 @@ NOW, BEFORE = 0, 1
 def hold_wheels(
     bodies: Indices, live: Mask, commands: Floats, drives: Floats, held: Floats, speeds: Floats
 ) -> bool:
-    """Have each live body hold a left and a right wheel speed, or return False at a NaN or Inf."""
+    """Have each live body hold a left and a right wheel speed, or return True at a NaN or Inf."""
     for row, body in enumerate(bodies):
         if live[row]:
             drive = Drive(drives[body, 0], drives[body, 1], drives[body, 2], drives[body, 3])
             if not math.isfinite(commands[row, 0] + commands[row, 1]):
-                return False
+                return True
             left = min(max(commands[row, 0], -drive.max_wheel_speed), drive.max_wheel_speed)
             right = min(max(commands[row, 1], -drive.max_wheel_speed), drive.max_wheel_speed)
             held[body, 0], held[body, 1] = left, right
             speeds[body, 0], speeds[body, 1] = body_speeds(drive, left, right)
-    return True
+    return False
 
 
 @compiled
@@ -132,10 +133,11 @@ def _step_worlds(
         times[world] = ticks[world] / rate
 
 
-def step_worlds(worlds: WorldArrays, steps: int, collisions: Indices) -> None:
+def step_worlds(worlds: WorldArrays, steps: int, collisions: Indices, caller: Recordable) -> None:
     """Take some physics steps in each running world, and add new contacts to `collisions`."""
     w = worlds
-    _step_worlds(
+    caller.invoke(
+        _step_worlds,
         w.spaces,
         (w.running, w.tick, w.time),
         (w.pose, w.last, w.size, w.speeds, w.wheel_speeds, w.wheel_angles, w.alive),

@@ -61,7 +61,7 @@ def _hunt(
 class Catch(KernelRule[CatchSettings]):
     Settings = CatchSettings
     state = ("tallies",)
-    heeds_live = True
+    heeds_live = steady = True
 
     def prepare(self) -> None:
         self.tallies = np.zeros((self.rows, 3))
@@ -75,10 +75,8 @@ class Catch(KernelRule[CatchSettings]):
         w, settings = self.worlds, self.settings
         sides = w.bodies_of(settings.hunters), w.bodies_of(settings.prey)
         victims, bodies = np.empty(sides[1].size, np.int64), (w.pose, w.size, w.alive)
-        if count := _hunt(
-            w.spaces, bodies, self.live, sides, settings.reach, self.tallies, victims
-        ):
-            w.kill(victims[:count], "caught")
+        own = self.live, sides, settings.reach, self.tallies, victims
+        self.invoke(_hunt, w.spaces, bodies, *own, then=lambda n: w.kill(victims[:n], "caught"))
 
     def results(self) -> dict[str, Any]:
         caught, gaps, periods = self.tallies.T

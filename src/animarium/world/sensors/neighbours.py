@@ -77,7 +77,7 @@ class Neighbours(KernelSensor[NeighbourSettings]):
     """It reads the metres between centres to each group's nearest living member in each sector."""
 
     Settings = NeighbourSettings
-    heeds_live = True
+    heeds_live = steady = True
 
     def prepare(self) -> None:
         self.names, self._roster = self.settings.readings, list[AgentSettings]()
@@ -100,9 +100,10 @@ class Neighbours(KernelSensor[NeighbourSettings]):
         if self._roster is not w.agents:
             self._find_groups()
         world = w.spaces, (w.pose, w.size, w.alive), w.body_grid
-        _look_around(*world, self.bodies, self.live, self._groups, self._aims, settings.range, seen)
+        own = self.bodies, self.live, self._groups, self._aims
+        self.invoke(_look_around, *world, *own, settings.range, seen)
         if settings.noise:
-            blur(seen, self.live, self.streams, settings.noise)
+            self.invoke(blur, seen, self.live, self.streams, settings.noise)
         return seen
 
     def fields(self) -> list[Sector]:

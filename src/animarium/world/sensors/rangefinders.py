@@ -43,7 +43,7 @@ class Rangefinder(KernelSensor[RangeSettings]):
     """This base casts the rays of `blank`. PyBullet casts them for one body at a time."""
 
     signal = Scan
-    heeds_live = True
+    heeds_live = steady = True
     blank: Scan
 
     def mount(self, blank: Scan, fan: rays.Fan, yaw: float = 0.0) -> None:
@@ -58,11 +58,12 @@ class Rangefinder(KernelSensor[RangeSettings]):
     def kernel(self) -> Array:
         w, ranges, blank, live = self.worlds, self._ranges, self.blank, self.live
         if self._planar:
-            world = w.spaces, w.pose, w.size, w.body_grid
-            rays.cast_rays(*world, self.bodies, live, self._fan, self.directions, ranges)
+            world = w.spaces, w.pose, w.size, w.body_grid, self.bodies
+            self.invoke(rays.cast_rays, *world, live, self._fan, self.directions, ranges)
         else:
             ranges[0] = self.cast_in_bullet()
-        _finish(ranges, live, self.streams, self.settings.noise, blank.range_min, blank.range_max)
+        limits = blank.range_min, blank.range_max
+        self.invoke(_finish, ranges, live, self.streams, self.settings.noise, *limits)
         return ranges
 
 
