@@ -1,12 +1,15 @@
 """Evolution's speed beside Enki and PyBullet, and how it scales."""
 
 import json
-import subprocess
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
+from unittest import mock
 
 from measures import Measure, animarium
+from rivals import enki
 
 from animarium import api
 
@@ -15,25 +18,25 @@ def _summary(folder: Path) -> dict[str, float]:
     return json.loads((folder / "summary.json").read_text())
 
 
-def _enki() -> list[float]:
-    script = Path(__file__).with_name("enki_epuck.py")
-    done = subprocess.run(["/usr/bin/python3", script], capture_output=True, text=True, env={})
-    return [float(speed) for speed in done.stdout.split()]
-
-
 def measure(folder: Path) -> Iterator[Measure]:
+    with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "cache")):
+        cold, warm = (
+            animarium("evolve", "forager", "--generations=1", "--out", folder / name).cpu
+            for name in ("cold", "warm")
+        )
+    yield Measure("a first evolution: CPU seconds of compiling", cold - warm, at_most=30)
+
     api.evolve("forager", folder / "compile", generations=1)
+    before = enki()
     cost = animarium("evolve", "forager", "--out", folder / "default")
     speed = _summary(folder / "default")["steps"] / cost.cpu
     yield Measure("a whole default evolution: seconds", cost.wall)
     yield Measure("a whole default evolution: control steps per CPU second", speed)
-
-    if enki := _enki():
-        yield Measure("Enki, one e-puck among 30 objects: steps per CPU second", enki[0])
-        yield Measure("Enki, one e-puck among 45 objects: steps per CPU second", enki[1])
-        yield Measure("evolution over the faster of those", speed / max(enki), at_least=50)
-    else:
-        print("Enki was not measured: install Debian's python3-enki2")
+    if before:
+        few, many = map(fmean, zip(before, enki(), strict=True))
+        yield Measure("Enki, one e-puck among 30 objects: steps per CPU second", few)
+        yield Measure("Enki, one e-puck among 45 objects: steps per CPU second", many)
+        yield Measure("evolution over the faster of those", speed / max(few, many), at_least=60)
 
     small = {"population": 10, "elites": 2, "trials": 1, "lifetime": 30, "finalists": 1}
     small |= {"validation_trials": 1, "test_trials": 1, "physics": "bullet"}

@@ -6,7 +6,17 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-BENCHMARKS = ("transports", "evolution", "flocks", "limbs", "cells", "lab", "startup", "soak")
+BENCHMARKS = (
+    "transports",
+    "evolution",
+    "engine",
+    "flocks",
+    "limbs",
+    "cells",
+    "lab",
+    "startup",
+    "soak",
+)
 
 
 def main(names: list[str]) -> int:

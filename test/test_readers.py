@@ -22,6 +22,7 @@ from animarium.creatures.forager.genome_file import GenomeFile
 from animarium.creatures.human.mocap.bvh import read_bvh
 from animarium.hardware.profile import load_profile
 from animarium.scenario.files import load_scenario
+from animarium.scenario.genome_files import WeightsFile
 
 
 class Reader(NamedTuple):
@@ -45,6 +46,9 @@ READERS = {
     "profile": shipped("robots/epuck.yaml", load_profile),
     "genome": shipped(
         "brains/forager.json", named(GenomeFile, "content.senses", "content.chromosomes")
+    ),
+    "weights": shipped(
+        "brains/aggregation.json", named(WeightsFile, "content.weights", "content.settings")
     ),
     "policy": shipped("policies/crab.json", named(PolicyFile, "values")),
     "book": shipped("books/omnivore.yaml", named(BookFile, "specimen")),

@@ -10,3 +10,14 @@ agents:
     body: worm
     pose: [-1.2, 0, 0]
     controller: {type: worm, goal: 1.7}
+evolution:
+  generations: 8
+  population: 10
+  mutation: 0.05
+  trials: 1
+  lifetime: 15
+  finalists: 3
+  validation_trials: 2
+  test_trials: 4
+  fitness: ../fitness/travel.py:eastward
+  parameters: {speed: [0.1, 1.0], step: [0.1, 0.35]}

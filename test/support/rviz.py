@@ -10,6 +10,7 @@ from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
 from animarium.core.resources import shipped
+from animarium.scenario.files import load_scenario
 
 TYPES = {
     "RobotModel": String,
@@ -30,7 +31,7 @@ def qos_of(topic):
     )
 
 
-def frames_of(display, message):
+def frames_of(display, message, bare):
     if isinstance(message, String):
         links = ElementTree.fromstring(message.data).findall("link")
         return [f"{display['TF Prefix']}/{link.get('name')}" for link in links]
@@ -41,9 +42,8 @@ def frames_of(display, message):
         if display["Topic"]["Value"] == "/world/markers":
             of_agents = {"trails"} if display["Name"] != "Field" else set()
             assert {"walls", *of_agents} <= {m.ns.split("/")[0] for m in drawn}
-            assert {"items", "objects", "obstacles", "terrain"} & {
-                m.ns.split("/")[0] for m in drawn
-            }
+            things = {"items", "objects", "obstacles", "terrain"}
+            assert bare or things & {m.ns.split("/")[0] for m in drawn}
         else:
             assert any(marker.text for marker in drawn)
         return [marker.header.frame_id for marker in message.markers]
@@ -57,7 +57,8 @@ def check_view(client, tree, scenario):
     view = yaml.safe_load(shipped("config/rviz", ".rviz")[scenario].read_text())[
         "Visualization Manager"
     ]
-    checked = set()
+    checked, world = set(), load_scenario(scenario).world
+    bare = not (world.items or world.objects or world.obstacles or world.terrain or world.cells)
     assert view["Global Options"]["Fixed Frame"] == "map"
     for display in view["Displays"]:
         package, kind = display["Class"].split("/")
@@ -66,7 +67,7 @@ def check_view(client, tree, scenario):
         if topic := display.get("Topic") or display.get("Description Topic"):
             messages = client.listen(TYPES[kind], topic["Value"], qos_of(topic))
             client.wait(lambda m=messages, k=kind: len(m) > (0 if k == "RobotModel" else 2))
-            for frame in frames_of(display, messages[-1]):
+            for frame in frames_of(display, messages[-1], bare):
                 assert tree.chain(frame)[0] == "map"
     for saved in view["Views"]["Saved"]:
         assert tree.chain(saved["Target Frame"])[0] == "map"

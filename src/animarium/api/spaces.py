@@ -1,11 +1,13 @@
 """This module holds what the environments share: their spaces, actions and default reward."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from animarium.core.compiled import compiled
 from animarium.core.errors import InputError, RunError, brief
 from animarium.core.kernels.base import Array
 from animarium.core.signals import Signals
@@ -39,11 +41,18 @@ def action_box(names: Sequence[str]) -> Any:
     return Box(-1, 1, (len(names),))
 
 
+@compiled
+def _bound(values: Array, bounded: Vector) -> None:
+    for index, value in enumerate(values):
+        within = min(max(value, -BOUND), BOUND) if math.isfinite(value) else 0.0
+        bounded[index] = math.copysign(FAR, value) if math.isinf(value) else within
+
+
 def bounded(values: Array) -> Vector:
     """Return readings as observations, which are finite."""
-    own = np.where(np.isinf(values), np.copysign(FAR, values), values.clip(-BOUND, BOUND))
-    own[np.isnan(own)] = 0
-    return own.astype(np.float32)
+    observations = np.empty(values.shape, np.float32)
+    _bound(values.ravel(), observations.ravel())
+    return observations
 
 
 def observe(percept: Signals, names: Sequence[str]) -> Vector:

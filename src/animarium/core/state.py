@@ -41,16 +41,20 @@ def pack(state: State) -> bytes:
     return content.getvalue()
 
 
-def _check_tree(tree: Any, path: str = "") -> None:
+def _check_tree(tree: Any, *path: str | int) -> None:
     """Refuse what cannot be saved, by its path. JSON would quietly turn a numeric key into text."""
-    for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
-        if isinstance(tree, dict) and not isinstance(key, str):
-            raise TypeError(f"{path}{key!r}: this key cannot be saved; keys must be text")
-        if isinstance(part, _CONTAINERS):
-            _check_tree(part, f"{path}{key}.")
-        elif not isinstance(part, _LEAVES):
-            kind = type(part).__name__
-            raise TypeError(f"{path}{key}: a {kind} cannot be saved; use plain data or arrays")
+    keyed = isinstance(tree, dict)
+    for key, part in tree.items() if keyed else enumerate(tree):
+        if keyed and not isinstance(key, str):
+            problem = "this key cannot be saved; keys must be text"
+        elif isinstance(part, _LEAVES):
+            continue
+        elif isinstance(part, _CONTAINERS):
+            _check_tree(part, *path, key)
+            continue
+        else:
+            problem = f"a {type(part).__name__} cannot be saved; use plain data or arrays"
+        raise TypeError(f"{'.'.join(map(str, (*path, key)))}: {problem}")
 
 
 def unpack(content: bytes, source: str) -> State:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any
 
 from animarium import __version__
@@ -234,7 +235,7 @@ class Loop:
 
     def _build(self, scenario: Scenario, tuning: Tuning) -> tuple[World, dict[str, Link]]:
         members = scenario.members()
-        for agent in members:
+        for agent in (first for entry in scenario.agents for first in islice(entry.members(), 1)):
             wire(agent, scenario.world.rate)  # before any sensor is given a period
         world = build_world(scenario)
         for agent in members:

@@ -1,6 +1,7 @@
 """This module defines one entry of a scenario's `agents`."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -50,6 +51,11 @@ def _over_default(default: Any, given: Any, rate: Any) -> Any:
         return given
     same = isinstance(default, dict) and given.get("type", default["type"]) == default["type"]
     return {"rate": rate, **(default if same else {}), **given}
+
+
+@cache
+def _encoders(rate: int) -> PartSettings:
+    return PartSettings(type="joints", rate=rate)
 
 
 class AgentSettings(Settings):
@@ -127,7 +133,7 @@ class AgentSettings(Settings):
     def fitted_sensors(self) -> Mapping[str, PartSettings]:
         """These are the sensors by topic. Every body reports its joints, at its servo's rate."""
         fitted = {f"sensors/{name}": sensor for name, sensor in self.sensors.items() if sensor}
-        return fitted | {"joint_states": PartSettings(type="joints", rate=self.servo.rate)}
+        return fitted | {"joint_states": _encoders(self.servo.rate)}
 
     @property
     def anatomy(self) -> Anatomy:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from reference_network import Reference
 
-from animarium.creatures.forager.network import PLASTICITY, Network, Parameters, develop, think
+from animarium.creatures.forager.network import PLASTICITY, Network, develop, think
 
 
 def room_for(neurons, senses):
@@ -18,8 +18,9 @@ def grow(network, parameters, chromosome):
 @pytest.mark.parametrize(("genes", "senses"), [(100, 7), (201, 13)])
 def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticity, efferent):
     random = np.random.default_rng(5)
-    params = Parameters(PLASTICITY[plasticity], efferent == "states")
+    params, thought = (PLASTICITY[plasticity], efferent == "states"), np.zeros((1, 2))
     network = room_for(genes, senses)  # reused, so that nothing may be left of the last one
+    rows = tuple(array[None] for array in network)
     largest_output = largest_change = 0
     for _ in range(12):
         parameters, chromosome = (random.integers(0, 2**32, n, np.uint32) for n in (6, genes))
@@ -31,7 +32,8 @@ def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticit
             continue
         at_birth = network.weights.copy()
         for inputs in random.random((40, senses)):
-            outputs = think(network, params, inputs)
+            think(rows, params, inputs[None], np.arange(senses), np.ones(1, bool), thought)
+            outputs = tuple(thought[0])
             assert outputs == pytest.approx(reference.think(inputs), abs=2e-4)
             largest_output = max(largest_output, *map(abs, outputs))
         largest_change = max(largest_change, np.abs(network.weights - at_birth).max())

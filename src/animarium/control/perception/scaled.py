@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Array, Indices
+from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.core.kernels.forms import Form
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Image, Scan, Signals
@@ -28,15 +28,18 @@ class Sense(NamedTuple):
 
 
 @compiled
-def _scale(readings: Array, columns: Indices, spans: Array, at: int, out: Array) -> None:
-    for index, column in enumerate(columns):
-        zero, one = spans[index, 0], spans[index, 1]
-        for row in range(len(out)):  # all of them, which is faster than a branch for each
-            reading = float(readings[row, column])
-            share = 1 - (reading - one) / (zero - one)
-            value = reading if math.isnan(zero) else min(max(share, 0.0), 1.0)
+def _scale(
+    readings: Array, live: Mask, columns: Indices, spans: Array, at: int, out: Array
+) -> None:
+    for row in range(len(out)):
+        own = out[row, at:]
+        for index in range(len(columns) * live[row]):
+            reading, zero, one = readings[row, columns[index]], spans[index, 0], spans[index, 1]
+            # All is worked out before anything is chosen, since a branch could not be predicted.
+            share = min(max(1 - (reading - one) / (zero - one), 0.0), 1.0)
+            value = reading if math.isnan(zero) else share
             value = value if value > -math.inf else 1.0
-            out[row, at + index] = value if reading < math.inf else 0.0
+            own[index] = value if reading < math.inf else 0.0
 
 
 def senses_of(settings: PartSettings | None, form: Form) -> list[Sense]:
@@ -102,5 +105,5 @@ class ScaledPerception(KernelStage[PartSettings]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         for topic, columns, spans, at in self._plans:
-            self.invoke(_scale, inputs[topic], columns, spans, at, self.percept)
+            self.invoke(_scale, inputs[topic], self.live, columns, spans, at, self.percept)
         return {"percept": self.percept}

@@ -33,7 +33,7 @@ class Kernel(Recordable):
     heeds_live: ClassVar[bool] = False
     """Set this if the kernel leaves the state of other rows alone, which saves guarding it."""
     steady: ClassVar[bool] = False
-    """A steady kernel heeds `live`, and does nothing but `invoke` calls on the same arrays."""
+    """A steady kernel only ever invokes the same calls, which change no row that is not live."""
 
     def allot(self, seeds: Sequence[int]) -> None:
         """Give the part one row for each seed."""

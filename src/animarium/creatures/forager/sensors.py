@@ -1,7 +1,7 @@
 """The forager senses items with an eye of several cones, and feels its own energy."""
 
 import math
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,7 +93,8 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
         kind, cone = (kind, cone + 1) if cone + 1 < len(cones) else (kind + 1, 0)
 
 
-def _circle_around(fields: Sequence[Sector], slack: float) -> tuple[float, float, float]:
+@lru_cache
+def _circle_around(fields: tuple[Sector, ...], slack: float) -> tuple[float, float, float]:
     """Return a circle that holds these sectors, from points along their rims."""
     points = [complex(*field.at) for field in fields]
     for field in fields:
@@ -145,7 +146,7 @@ class Eye(KernelSensor[EyeSettings]):
         nearest = simd.aligned_zeros((len(settings.kinds) + 1, placed.shape[1]))
         # The slack covers the arcs between the points, and float32's rounding of places.
         slack = 0.05 * settings.range + 1e-6 * max(self.worlds.settings.size)
-        circle, height = _circle_around(self.fields(), slack), self.robot.height / 2
+        circle, height = _circle_around(tuple(self.fields()), slack), self.robot.height / 2
         self._optics = np.array(cones), rows, settings.range, height, circle, placed, nearest
         self._reach = settings.range + max(math.hypot(*cone.at) for cone in settings.cones)
         self._distances = np.full((self.rows, len(self.names)), np.inf)
@@ -167,10 +168,13 @@ class Eye(KernelSensor[EyeSettings]):
 
 
 @compiled
-def _feel(costs: tuple[float, float, float, float], energies: Floats, readings: Floats) -> None:
+def _feel(
+    costs: tuple[float, float, float, float], energies: Floats, live: Mask, readings: Floats
+) -> None:
     for row, energy in enumerate(energies):
-        readings[row, 0] = energy
-        readings[row, 1] = metabolism.exhaustion(metabolism.Costs(*costs), energy)
+        if live[row]:
+            readings[row, 0] = energy
+            readings[row, 1] = metabolism.exhaustion(metabolism.Costs(*costs), energy)
 
 
 class Energy(KernelSensor[EnergySettings]):
@@ -186,5 +190,5 @@ class Energy(KernelSensor[EnergySettings]):
         self._readings = np.zeros((self.rows, len(ENERGY_NAMES)))
 
     def kernel(self) -> Array:
-        self.invoke(_feel, self.rule.costs, self.rule.energy, self._readings)
+        self.invoke(_feel, self.rule.costs, self.rule.energy, self.live, self._readings)
         return self._readings

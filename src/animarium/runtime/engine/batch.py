@@ -101,8 +101,6 @@ class Batch:
         self.set_running(chosen)
         for rows in everyone:
             rows.partial = True
-        for part in self._parts:
-            part.forget_tape()
         yield
         for rows in everyone:
             rows.partial = nested

@@ -17,7 +17,7 @@ class Topic:
         self.form: Form | None = None
         """This is None until the first sample."""
         self.kept = False
-        """A topic that is read at a later tick copies its array, since kernels reuse theirs."""
+        """This says that the topic is read at a later tick, after its kernel has fired again."""
         self.from_kernel = False
         self.steady = False
         """This says that the next samples will be written into the array that it holds now."""
@@ -28,11 +28,11 @@ class Topic:
         self, array: Array, form: Form, tick: int, due: Mask | None, steady: bool
     ) -> None:
         """Take a kernel's output. With `due`, the other rows keep their earlier samples."""
-        self.steady = steady and due is None and not self.kept
-        if due is not None and self.form:
+        self.steady = steady and not self.kept
+        if due is not None and self.form and not self.steady:
             array = np.where(due[:, None], array, self.array())
-        elif self.kept:
-            array = array.copy()
+        elif not self.steady:
+            array = array.copy()  # a kernel may reuse its own
         self._array, self._signals, self.form, self.tick = array, None, form, tick
         self.from_kernel = True
 

@@ -1,0 +1,113 @@
+"""The engine's speed away from the default evolution, beside Enki and VMAS."""
+
+import math
+import time
+import tracemalloc
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import numpy as np
+from measures import Measure
+from rivals import enki, vmas
+
+from animarium import api
+
+MLP = Path(__file__).parents[1] / "examples/networks/forager.yaml"
+KHEPERA = "agents.khepera"
+NOISE = {f"{KHEPERA}.sensors.{name}.noise": 0.01 for name in ("eye", "proximity")}
+NOISE |= {f"{KHEPERA}.servo.noise": 0.05, f"{KHEPERA}.pose": "random"}
+NUMPY = {f"{KHEPERA}.controller": {"type": "user_parts:NumpyNetwork"}}
+VEHICLE = {f"{KHEPERA}.controller": {"type": "user_parts:Vehicle"}}
+EVOLUTIONS: dict[str, tuple[Any, dict[str, Any], int]] = {
+    "noise and random poses": ("forager", NOISE, 25),
+    "mlp under cma": (MLP, {}, 25),
+    "a user's NumPy network": (MLP, NUMPY, 15),
+    "a user's rule with a kernel": (
+        "forager",
+        {"world.rules": [{"type": "user_parts:Homing"}]},
+        15,
+    ),
+    "pursuit, in agent-steps": ("pursuit", {}, 15),
+}
+
+
+def _evolution(folder: Path, scenario: Any, changes: dict[str, Any], generations: int) -> float:
+    """Return the control steps per CPU second of a whole evolution, after one to compile it."""
+    for count in (1, generations):
+        started = time.process_time()
+        done = api.evolve(scenario, mkdtemp(dir=folder), generations=count, overrides=changes)
+    return done.summary["steps"] / (time.process_time() - started)
+
+
+def _vector_steps() -> float:
+    around = np.exp(1j * np.linspace(0, math.tau, 8, endpoint=False)) * 1.3
+    changes = {
+        f"{KHEPERA}.sensors.laser": {"type": "laser", "rays": 32},
+        "world.obstacles": [{"at": [z.real, z.imag], "size": [0.2] * 3} for z in around.tolist()],
+    }
+    envs, random = api.make_vector_env("forager", 512, overrides=changes), np.random.default_rng(0)
+    envs.reset(seed=0)
+    for steps in (20, 2400):
+        started = time.process_time()
+        for _ in range(steps):
+            envs.step(random.uniform(-1, 1, (512, 2)))
+    return 512 * steps / (time.process_time() - started)
+
+
+def _lone_steps(changes: dict[str, Any]) -> float:
+    started = time.process_time()
+    with api.simulate("forager", overrides=changes | {"world.physics": "planar"}) as sim:
+        sim.step(120)
+        return 10 * sim.time / (time.process_time() - started)
+
+
+def _swarm_seconds(folder: Path, count: int) -> float:
+    """Return the seconds that 30 simulated ones take, with five agents per square metre."""
+    senses = {name: {"type": name} for name in ("eye", "energy")}
+    bots = {"name": "bot", "count": count, "body": "khepera", "trace": False, "sensors": senses}
+    changes = {
+        "world": {"physics": "planar", "size": [math.sqrt(count / 5)] * 2},
+        "world.items": [{"kind": "fruit", "count": count}],
+        "agents": [bots | {"controller": {"type": "mlp"}}],
+    }
+    out = mkdtemp(dir=folder)
+    done = api.run("forager", duration=30, overrides=changes, transport="direct", out=out)
+    return done.summary["wall_seconds"]
+
+
+def _peak_memory(lifetime: float) -> int:
+    with api.Evaluator(MLP, overrides={"evolution.lifetime": lifetime}) as evaluate:
+        tracemalloc.start()
+        evaluate(np.zeros((100, evaluate.size)))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return peak
+
+
+def _against(name: str, speed: float, rival: str, speeds: list[float], target: float) -> Measure:
+    if not speeds:
+        return Measure(f"{name}: steps per CPU second", speed)
+    return Measure(f"{name} ({speed:,.0f}) over {rival}", speed / max(speeds), at_least=target)
+
+
+def measure(folder: Path) -> Iterator[Measure]:
+    usual = enki()
+    for name, (scenario, changes, target) in EVOLUTIONS.items():
+        yield _against(name, _evolution(folder, scenario, changes, 20), "Enki", usual, target)
+
+    speed = _vector_steps()
+    yield _against("512 environments", speed, "Enki", usual, 10)
+    yield _against("512 environments", speed, "VMAS", vmas(), 10)
+
+    bounds = {"evolution.parameters": {"speed": [0.1, 0.5]}, "evolution.lifetime": 30}
+    speed = _evolution(folder, "forager", VEHICLE | bounds | {"evolution.test_trials": 1}, 3)
+    alone = [_lone_steps(VEHICLE) for _ in range(3)]
+    yield _against("a stage with no kernel", speed, "one life at a time", alone, 5)
+
+    _, few, many = (_swarm_seconds(folder, count) for count in (50, 500, 5000))
+    yield _against("a live run of 5,000", 5000 * 300 / many, "Enki", usual, 2)
+    yield Measure("the cost of 5,000 agents over 500", many / few, at_most=12)
+    short, long = _peak_memory(30), _peak_memory(300)
+    yield Measure("peak memory of lives of 300 s over 30 s", long / short, at_most=1.05)

@@ -1,0 +1,9 @@
+"""An evolved predator chases evolved prey."""
+
+from launch import LaunchDescription
+
+from animarium.ros.launch_description import describe_launch
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe_launch("pursuit")
