@@ -11,6 +11,9 @@ from manual import PAGES, ROOT, blocks
 from offline import rehearse
 
 from animarium import api
+import runpy
+import shlex
+from commands import animarium
 
 
 def run(text, duration):
@@ -54,11 +57,11 @@ def test_the_example_profile_is_rehearsed():
 
 def test_the_tutorial(start, monkeypatch):
     page, example = "docs/tutorial.md", ROOT / "examples/braitenberg"
-    for language, name in (("python", "vehicle.py"), ("yaml", "garden.yaml")):
-        assert blocks(page, language) == [(example / name).read_text()]
-        shutil.copy(example / name, name)
+    for language, *names in (("python", "vehicle.py", "windy.py"), ("yaml", "garden.yaml", "windy.yaml")):
+        assert blocks(page, language) == [(example / name).read_text() for name in names]
+    shutil.copytree(example, ".", dirs_exist_ok=True)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    commands = "".join(blocks(page, "sh")).replace("--duration 60", "--duration 3")
+    commands = "".join(blocks(page, "sh")[:2]).replace("--duration 60", "--duration 3")
     output = start(program=["bash", "-ec", commands]).finish()
     bold, shy = (
         summary(f"runs/{name}")["agents"]["vehicle"]["ate"]["fruit"] for name in ("bold", "shy")
@@ -67,11 +70,45 @@ def test_the_tutorial(start, monkeypatch):
     assert summary("runs/robot")["agents"]["vehicle"]["distance"] > 0.3
 
 
+def test_the_tutorial_goes_from_a_network_and_a_rule_to_a_figure():
+    shutil.copytree(ROOT / "examples/braitenberg", ".", dirs_exist_ok=True)
+    evolve, watch = blocks("docs/tutorial.md", "sh")[2].replace("\\\n", "").splitlines()
+    animarium(*shlex.split(evolve)[1:], "--replicates=2", "--generations=6", "--workers=1")
+    animarium(*shlex.split(watch)[1:], "--duration=2")
+    table = rows("runs/wind/results.csv")
+    assert len(table) == 4 and all(float(row["fitness"]) > 1 for row in table[:2])
+    assert summary(f"runs/wind/{table[0]['folder']}")["compiled"]
+    assert Path("runs/wind/results.svg").exists()
+    assert summary("runs/champion")["agents"]["forager"]["distance"] > 0.1
+
+
+@pytest.mark.parametrize("library", ["pycma", "pyribs", "ppo"])
+def test_another_library_trains_a_brain_that_runs_over_ros(library, monkeypatch):
+    if library == "ppo":
+        pytest.importorskip("torch", reason="needs PyTorch, which is not a dependency")
+    shutil.copytree(ROOT / "examples/networks", ".", dirs_exist_ok=True)
+    script = Path(f"with_{library}.py")
+    assert library == "ppo" or len(script.read_text().splitlines()) < 40
+    with Path("forager.yaml").open("a") as file:
+        file.write("  lifetime: 10\n")
+    monkeypatch.setattr(sys, "argv", [str(script), "2"])
+    runpy.run_path(str(script))
+    brain = "--set=agents.khepera.controller.genome=brain.json"
+    animarium("run", "forager.yaml", brain, "--duration=1", "--transport=ros", "--out=out")
+    assert summary("out")["agents"]["khepera"]["distance"] > 0
+
+
+def test_the_kernels_of_the_manual():
+    Path("homing.py").write_text(*blocks("docs/kernels.md", "python"))
+    Path("homing.yaml").write_text(*blocks("docs/kernels.md", "yaml"))
+    result = api.evolve("homing.yaml", "out", generations=8).summary
+    assert result["compiled"] and result["test"]["nest_seconds"] > 10
+
+
 def test_the_python_examples():
-    script, stepping, stage, learner = blocks("docs/python.md", "python")
-    exec(script, {})
-    exec(stepping, {})
-    exec(learner, {})
+    script, stepping, stage = blocks("docs/python.md", "python")
+    for example in (script, stepping, *blocks("docs/learning.md", "python")):
+        exec(example, {})
     assert list(Path("runs").glob("*/run.png"))
     Path("shy.py").write_text(stage)
     text = 'agents: [{name: shy, body: khepera, controller: {type: "shy:Shy", speed: 0.3}}]'

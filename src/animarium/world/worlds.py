@@ -148,15 +148,15 @@ class Worlds(WorldArrays):
             self.settings.check_items([settings], len(items))
             items.add(settings)
 
-    def _present(self, where: Mask) -> Mask:
+    def _present(self, where: Mask | bool) -> Mask:
         return np.asarray(where & (self.item_kind != EMPTY) & self.running[:, None])
 
-    def remove_items(self, where: Mask) -> None:
+    def remove_items(self, where: Mask | bool) -> None:
         """Take away the items `where` it is true, which has the shape of `item_kind`."""
         for world, slot in np.argwhere(self._present(where)).tolist():
             Items(self, world).remove(slot)
 
-    def move_items(self, where: Mask, x: ArrayLike | None = None, y: ArrayLike = 0) -> None:
+    def move_items(self, where: Mask | bool, x: ArrayLike | None = None, y: ArrayLike = 0) -> None:
         """Move the items `where` it is true to `x` and `y`, or else to random free places."""
         moving = self._present(where)
         if x is None:
