@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from tempfile import mkdtemp
 from typing import Any
 
@@ -106,8 +107,8 @@ def measure(folder: Path) -> Iterator[Measure]:
     alone = [_lone_steps(VEHICLE) for _ in range(3)]
     yield _against("a stage with no kernel", speed, "one life at a time", alone, 5)
 
-    _, few, many = (_swarm_seconds(folder, count) for count in (50, 500, 5000))
+    _, *few, many = (_swarm_seconds(folder, count) for count in (50, 500, 500, 500, 5000))
     yield _against("a live run of 5,000", 5000 * 300 / many, "Enki", usual, 2)
-    yield Measure("the cost of 5,000 agents over 500", many / few, at_most=12)
+    yield Measure("the cost of 5,000 agents over 500", many / fmean(few), at_most=12)
     short, long = _peak_memory(30), _peak_memory(300)
     yield Measure("peak memory of lives of 300 s over 30 s", long / short, at_most=1.05)

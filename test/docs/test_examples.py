@@ -1,19 +1,18 @@
 """The manual's examples work as they are written."""
 
 import re
+import runpy
+import shlex
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from commands import rows, summary
+from commands import animarium, rows, summary
 from manual import PAGES, ROOT, blocks
 from offline import rehearse
 
 from animarium import api
-import runpy
-import shlex
-from commands import animarium
 
 
 def run(text, duration):
@@ -57,7 +56,10 @@ def test_the_example_profile_is_rehearsed():
 
 def test_the_tutorial(start, monkeypatch):
     page, example = "docs/tutorial.md", ROOT / "examples/braitenberg"
-    for language, *names in (("python", "vehicle.py", "windy.py"), ("yaml", "garden.yaml", "windy.yaml")):
+    for language, *names in (
+        ("python", "vehicle.py", "windy.py"),
+        ("yaml", "garden.yaml", "windy.yaml"),
+    ):
         assert blocks(page, language) == [(example / name).read_text() for name in names]
     shutil.copytree(example, ".", dirs_exist_ok=True)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")

@@ -29,6 +29,8 @@ FOLDERS = {
         *("evolve", "forager", *EVOLUTION, "--sweep=evolution.mutation=0.05"),
         "--set=evolution.parameters={max_speed: [0.1, 0.5]}",
     ],
+    "evolution_rivals": ["evolve", "pursuit", *EVOLUTION, "--set=evolution.algorithm=ga"],
+    "evolution_cma": ["evolve", "aggregation", *EVOLUTION],
     "evolution_cells": ["evolve", *CELLS, "--generations=1", "--set=world.cells.epoch_steps=100"],
     "training": ["train", "crab", "--episodes=1", "--duration=6"],
 }

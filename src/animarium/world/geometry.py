@@ -77,15 +77,20 @@ def is_clear(arena: Arena, x: float, y: float, radius: float, height: float) -> 
 
 
 @compiled
+def ray_to_box(box: Floats, to_x: float, to_y: float, dx: float, dy: float) -> float:
+    """Return how many times (dx, dy) a ray goes to meet a box that is at this offset, or Inf."""
+    half_x, half_y = math.copysign(box[HALF_X], dx), math.copysign(box[HALF_Y], dy)
+    enter = max((to_x - half_x) / dx, (to_y - half_y) / dy, 0.0)
+    leave = min((to_x + half_x) / dx, (to_y + half_y) / dy)
+    return enter if enter <= leave else math.inf
+
+
+@compiled
 def ray_to_boxes(arena: Arena, x: float, y: float, z: float, dx: float, dy: float) -> float:
     """Return how many times (dx, dy) a level ray goes before it meets an obstacle, or Inf."""
     nearest = math.inf
     for box in arena.boxes:
         if box[BOTTOM] <= z <= box[TOP]:
             to_x, to_y = shortest(arena, box[X] - x, box[Y] - y)
-            half_x, half_y = math.copysign(box[HALF_X], dx), math.copysign(box[HALF_Y], dy)
-            enter = max((to_x - half_x) / dx, (to_y - half_y) / dy, 0.0)
-            leave = min((to_x + half_x) / dx, (to_y + half_y) / dy)
-            if enter <= leave:
-                nearest = min(nearest, enter)
+            nearest = min(nearest, ray_to_box(box, to_x, to_y, dx, dy))
     return nearest

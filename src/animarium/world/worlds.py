@@ -37,7 +37,7 @@ class Worlds(WorldArrays):
         self.witness: WorldInterface | None = None
         """In a live run this one world hears of what kernels do, and keeps the events."""
         self.watchers: list[Callable[[], None]] = []
-        """These are called after any death, and when an action is first asked for."""
+        """These are called after any death."""
         self._groups: dict[str, tuple[list[AgentSettings], Indices]] = {}
 
     @property
@@ -79,8 +79,6 @@ class Worlds(WorldArrays):
             for body in self.witness.bodies.values() if self.witness else ():
                 self.actions[name][body.row] = body.actions.get(name)
             self._tell_of_new_arrays()
-            for watcher in self.watchers:
-                watcher()
         return self.actions[name]
 
     def _acting(self, bodies: ArrayLike) -> Mask:

@@ -32,7 +32,7 @@ def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticit
             continue
         at_birth = network.weights.copy()
         for inputs in random.random((40, senses)):
-            think(rows, params, inputs[None], np.arange(senses), np.ones(1, bool), thought)
+            think(rows, params, inputs[None], np.arange(senses), np.array([2, 0]), thought)
             outputs = tuple(thought[0])
             assert outputs == pytest.approx(reference.think(inputs), abs=2e-4)
             largest_output = max(largest_output, *map(abs, outputs))

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from animarium.control.networks.base import Network, NetworkSettings
 from animarium.control.networks.layers import add_weighted, logistic
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Array, Mask
+from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.core.signals import Signals
 
 Seconds = Annotated[float, Field(gt=0, le=1e4)]
@@ -47,22 +47,21 @@ def _awaken(
 
 @compiled
 def _think(
-    senses: Array, live: Mask, weights: Array, gain: float, arrays: tuple[Array, ...]
+    senses: Array, due: Indices, weights: Array, gain: float, arrays: tuple[Array, ...]
 ) -> None:
     """Take one Euler step. The last of `arrays` is room for a sum."""
     rates, states, activity, outputs, drive = arrays
     count = states.shape[1]
-    for row in range(len(senses)):
-        if live[row]:
-            own = weights[row]
-            drive[:] = 0
-            at = add_weighted(activity[row], own, 2 * count, drive)
-            add_weighted(senses[row], own, at, drive)
-            for n in range(count):
-                states[row, n] += rates[row, n] * (gain * drive[n] - states[row, n])
-                activity[row, n] = logistic(states[row, n] + gain * own[count + n])
-            for motor in range(outputs.shape[1]):
-                outputs[row, motor] = 2 * activity[row, count - outputs.shape[1] + motor] - 1
+    for row in due[1 : due[0]]:
+        own = weights[row]
+        drive[:] = 0
+        at = add_weighted(activity[row], own, 2 * count, drive)
+        add_weighted(senses[row], own, at, drive)
+        for n in range(count):
+            states[row, n] += rates[row, n] * (gain * drive[n] - states[row, n])
+            activity[row, n] = logistic(states[row, n] + gain * own[count + n])
+        for motor in range(outputs.shape[1]):
+            outputs[row, motor] = 2 * activity[row, count - outputs.shape[1] + motor] - 1
 
 
 class Ctrnn(Network[CtrnnSettings]):
@@ -89,7 +88,7 @@ class Ctrnn(Network[CtrnnSettings]):
 
     def forward(self, senses: Array) -> Array:
         neurons = self.rates, self.states, self.activity, self.last_outputs, self._drive
-        self.invoke(_think, senses, self.live, self.weights, self.settings.gain, neurons)
+        self.invoke(_think, senses, self.due, self.weights, self.settings.gain, neurons)
         return self.last_outputs
 
     def view(self, name: str) -> Signals:

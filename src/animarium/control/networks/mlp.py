@@ -9,7 +9,7 @@ from pydantic import Field
 from animarium.control.networks.base import Network, NetworkSettings
 from animarium.control.networks.layers import add_weighted, logistic
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.signals import Signals
 
 
@@ -22,11 +22,11 @@ class MlpSettings(NetworkSettings):
 
 @compiled
 def _think(
-    senses: Array, live: Mask, weights: Array, widths: Indices, activity: Array, outputs: Array
+    senses: Array, due: Indices, weights: Array, widths: Indices, activity: Array, outputs: Array
 ) -> None:
-    for row in range(len(senses)):
+    for row in due[1 : due[0]]:
         values, own, at, first = senses[row], weights[row], 0, 0
-        for layer in range(len(widths) * live[row]):
+        for layer in range(len(widths)):
             totals = activity[row][first : first + widths[layer]]
             for neuron in range(len(totals)):
                 totals[neuron] = own[at + neuron]
@@ -34,7 +34,7 @@ def _think(
             for neuron in range(len(totals)):
                 totals[neuron] = 2 * logistic(2 * totals[neuron]) - 1  # tanh, at half the cost
             values, first = totals, first + len(totals)
-        for motor in range(outputs.shape[1] * live[row]):
+        for motor in range(outputs.shape[1]):
             outputs[row, motor] = values[motor]
 
 
@@ -56,7 +56,7 @@ class Mlp(Network[MlpSettings]):
 
     def forward(self, senses: Array) -> Array:
         arrays = self.weights, self._widths, self.activity, self.last_outputs
-        self.invoke(_think, senses, self.live, *arrays)
+        self.invoke(_think, senses, self.due, *arrays)
         return self.last_outputs
 
     def view(self, name: str) -> Signals:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.kernels.forms import Form
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Image, Scan, Signals
@@ -29,11 +29,11 @@ class Sense(NamedTuple):
 
 @compiled
 def _scale(
-    readings: Array, live: Mask, columns: Indices, spans: Array, at: int, out: Array
+    readings: Array, due: Indices, columns: Indices, spans: Array, at: int, out: Array
 ) -> None:
-    for row in range(len(out)):
+    for row in due[1 : due[0]]:
         own = out[row, at:]
-        for index in range(len(columns) * live[row]):
+        for index in range(len(columns)):
             reading, zero, one = readings[row, columns[index]], spans[index, 0], spans[index, 1]
             # All is worked out before anything is chosen, since a branch could not be predicted.
             share = min(max(1 - (reading - one) / (zero - one), 0.0), 1.0)
@@ -105,5 +105,5 @@ class ScaledPerception(KernelStage[PartSettings]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         for topic, columns, spans, at in self._plans:
-            self.invoke(_scale, inputs[topic], self.live, columns, spans, at, self.percept)
+            self.invoke(_scale, inputs[topic], self.due, columns, spans, at, self.percept)
         return {"percept": self.percept}

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.splitmix import normal_pair
-from animarium.core.kernels.base import Array, Mask, Streams
+from animarium.core.kernels.base import Array, Indices, Streams
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import JointState, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
@@ -26,24 +26,23 @@ class WheelSettings(PartSettings):
 def _turn_wheels(
     drive: tuple[float, float, float, float],
     commands: Array,
-    live: Mask,
+    due: Indices,
     streams: Streams,
     noise: float,
     speeds: Array,
 ) -> bool:
     """Fill `speeds` with left and right rad/s, or return True at a command that is not finite."""
-    for row in range(len(speeds)):
-        if live[row]:
-            if not (math.isfinite(commands[row, 0]) and math.isfinite(commands[row, 1])):
-                return True
-            # Far beyond any wheel, yet small enough that nothing overflows.
-            forward = min(max(commands[row, 0], -1e6), 1e6)
-            turn = min(max(commands[row, 1], -1e6), 1e6)
-            left, right = wheel_speeds(Drive(*drive), forward, turn)
-            if noise:
-                first, second = normal_pair(streams[row])
-                left, right = left * (1 + noise * first), right * (1 + noise * second)
-            speeds[row, 0], speeds[row, 1] = left, right
+    for row in due[1 : due[0]]:
+        if not (math.isfinite(commands[row, 0]) and math.isfinite(commands[row, 1])):
+            return True
+        # Far beyond any wheel, yet small enough that nothing overflows.
+        forward = min(max(commands[row, 0], -1e6), 1e6)
+        turn = min(max(commands[row, 1], -1e6), 1e6)
+        left, right = wheel_speeds(Drive(*drive), forward, turn)
+        if noise:
+            first, second = normal_pair(streams[row])
+            left, right = left * (1 + noise * first), right * (1 + noise * second)
+        speeds[row, 0], speeds[row, 1] = left, right
     return False
 
 
@@ -72,6 +71,6 @@ class WheelServo(KernelStage[WheelSettings]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         commands, noise = inputs.get("cmd_vel", self._stop), self.settings.noise
-        rows = commands, self.live, self.streams
+        rows = commands, self.due, self.streams
         self.invoke(_turn_wheels, self._drive, *rows, noise, self._speeds, then=_refuse)
         return {"joint_commands": self._speeds}

@@ -25,6 +25,16 @@ def _draw(streams: Streams, drawing: Mask, normal: bool, numbers: Array) -> None
             numbers[row, column] = normal_pair(streams[row])[0] if normal else chance(streams[row])
 
 
+@compiled
+def list_live(live: Mask, due: Indices) -> None:
+    """Fill in a `Kernel.due` from its `live`."""
+    end = 1
+    for row in range(len(live)):
+        due[end] = row
+        end += live[row]
+    due[0] = end
+
+
 class Kernel(Recordable):
     """A part with a kernel serves any number of rows. In a live run it usually has one."""
 
@@ -40,6 +50,8 @@ class Kernel(Recordable):
         self.rows = len(seeds)
         self.live: Mask = np.ones(self.rows, np.bool_)
         """These rows are alive and due. What a kernel returns for the others is ignored."""
+        self.due: Indices = np.array([1 + self.rows, *range(self.rows)])
+        """`due[1 : due[0]]` lists the live rows, which compiled loops take faster than a mask."""
         self.streams: Streams = np.array(seeds, np.uint64).reshape(-1, 1)
 
     def uniform(self, count: int = 1, where: Mask | None = None) -> Array:

@@ -13,7 +13,7 @@ from animarium.control.perception.scaled import expected_senses
 from animarium.control.reflex import OBSTACLE_NAMES, Obstacles, Reflex, avoid
 from animarium.core.compiled import compiled, simd
 from animarium.core.errors import AnimariumWarning
-from animarium.core.kernels.base import Array, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
@@ -99,18 +99,18 @@ def _act_all(
     reflex: tuple[float, float, float],
     percepts: Array,
     at: tuple[int, int, int, int],
-    live: Mask,
+    due: Indices,
     arrays: tuple[Array, Array, Array, Array],
 ) -> None:
     """`at` holds the columns of `OBSTACLE_NAMES` in a percept."""
     outputs, latches, commands, efforts = arrays
     motors = Motors(*speeds, Reflex(*reflex))
-    for row, percept in enumerate(percepts):
-        if live[row]:
-            obstacles = percept[at[0]], percept[at[1]], percept[at[2]], percept[at[3]]
-            thought = outputs[row, 0], outputs[row, 1]
-            forward, turn, effort, latches[row] = act(motors, thought, obstacles, latches[row])
-            commands[row, 0], commands[row, 1], efforts[row, 0] = forward, turn, effort
+    for row in due[1 : due[0]]:
+        percept = percepts[row]
+        obstacles = percept[at[0]], percept[at[1]], percept[at[2]], percept[at[3]]
+        thought = outputs[row, 0], outputs[row, 1]
+        forward, turn, effort, latches[row] = act(motors, thought, obstacles, latches[row])
+        commands[row, 0], commands[row, 1], efforts[row, 0] = forward, turn, effort
 
 
 def _genes_of(settings: NeuromodulatedSettings) -> Genes:
@@ -205,13 +205,13 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
         self._sent = {"cmd_vel": np.zeros((self.rows, 2)), "actions": np.zeros((self.rows, 1))}
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
-        own, percepts, live = self.settings, inputs["percept"], self.live
+        own, percepts, due = self.settings, inputs["percept"], self.due
         params = PLASTICITY[own.plasticity], own.efferent == "states"
-        self.invoke(think, _networks(self), params, percepts, self._columns, live, self.motors)
+        self.invoke(think, _networks(self), params, percepts, self._columns, due, self.motors)
         speeds = own.speed_gain, own.turn_gain, own.max_speed, own.max_turn
         reflex = own.reflex_gap, own.max_turn, 1 / own.rate
         arrays = self.motors, self.latch, self._sent["cmd_vel"], self._sent["actions"]
-        self.invoke(_act_all, speeds, reflex, percepts, self._obstacles, live, arrays)
+        self.invoke(_act_all, speeds, reflex, percepts, self._obstacles, due, arrays)
         return self._sent
 
     def view(self, name: str) -> Signals:

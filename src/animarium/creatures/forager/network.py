@@ -235,24 +235,22 @@ def think(
     params: tuple[int, bool],
     percepts: NDArray[np.float64],
     columns: Table,
-    live: NDArray[np.bool_],
+    due: Table,
     outputs: NDArray[np.float64],
 ) -> None:
     """Advance every neuron of the live networks by one Euler step, and fill in the motor outputs.
 
     Each phase waits on the one before, so the processor overlaps them only if they go row by row.
     """
-    for row in range(len(live)):
+    for row in due[1 : due[0]]:
         network = network_of(networks, row)
-        for sense in range(len(columns) * live[row]):
+        for sense in range(len(columns)):
             network.states[sense] = network.signs[sense] * percepts[row, columns[sense]]
-    for row in range(len(live)):
+    for row in due[1 : due[0]]:
         network = network_of(networks, row)
-        for start in range(0, _sizes(network)[2] * live[row], simd.WIDTH):
+        for start in range(0, _sizes(network)[2], simd.WIDTH):
             store(network.previous, start, squash(load(network.states, start)))
-    for row in range(len(live)):
-        if live[row]:
-            _advance(network_of(networks, row), Parameters(*params), outputs[row])
-    for row in range(len(live)):
-        if live[row]:
-            _activate(network_of(networks, row), Parameters(*params), outputs[row])
+    for row in due[1 : due[0]]:
+        _advance(network_of(networks, row), Parameters(*params), outputs[row])
+    for row in due[1 : due[0]]:
+        _activate(network_of(networks, row), Parameters(*params), outputs[row])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from animarium.control.perception.scaled import ScaledPerception
 from animarium.control.reflex import OBSTACLE_NAMES, nearest_obstacles
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Array, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.signals import Scan, Signals
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 from animarium.creatures.forager.settings import EXHAUSTION, EyeSettings
@@ -33,12 +33,11 @@ def added_sensors(anatomy: Anatomy) -> list[str]:
 
 @compiled
 def _find_obstacles(
-    scans: Array, live: Mask, rays: Array, radius: float, at: int, out: Array
+    scans: Array, due: Indices, rays: Array, radius: float, at: int, out: Array
 ) -> None:
-    for row in range(len(scans)):
-        if live[row]:
-            for index, value in enumerate(nearest_obstacles(scans[row], rays, radius)):
-                out[row, at + index] = value
+    for row in due[1 : due[0]]:
+        for index, value in enumerate(nearest_obstacles(scans[row], rays, radius)):
+            out[row, at + index] = value
 
 
 class ForagerPerception(ScaledPerception):
@@ -60,5 +59,5 @@ class ForagerPerception(ScaledPerception):
         self._ring = ring.directions.copy(), self.anatomy.robot.radius, at
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
-        self.invoke(_find_obstacles, inputs[RING], self.live, *self._ring, self.percept)
+        self.invoke(_find_obstacles, inputs[RING], self.due, *self._ring, self.percept)
         return super().kernel(time, inputs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from animarium.core.compiled import compiled, simd
 from animarium.core.controls import Control
-from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.base import Indices
 from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.settings import EnergySettings
 from animarium.world import grid
@@ -58,7 +58,7 @@ def _feed(
     spaces: Spaces,
     layouts: Layouts,
     worlds: tuple[Floats, Floats, Indices, Indices, Floats, Floats],
-    rows: tuple[Indices, Indices, Mask, Floats],
+    rows: tuple[Indices, Indices, Indices, Floats],
     search: Search,
     first: int,
     log: Indices,
@@ -69,11 +69,11 @@ def _feed(
     The log's last entry then holds the first row that is still to be fed. Each other
     entry is a body's row, a slot or DEATH, and a kind, which is -1 for exhaustion.
     """
-    (poses, efforts, acts_as, ate, left, full), (bodies, world_of, live, energies) = worlds, rows
+    (poses, efforts, acts_as, ate, left, full), (bodies, world_of, due, energies) = worlds, rows
     (index, room, reach), costs = search, metabolism.Costs(*organs[3])
     logged, filled, count = 0, -1, len(poses) // len(acts_as)
-    for row in range(first, len(bodies)):
-        if not live[row]:
+    for row in due[1 : due[0]]:
+        if row < first:
             continue
         if logged + 2 + logs_meals * left.shape[1] > len(log):
             log[-1, 0] = row
@@ -141,7 +141,7 @@ class Feeding(KernelRule[EnergySettings]):
     def _arguments(self, first: int) -> tuple[Any, ...]:
         w = self.worlds
         arrays = w.pose, w.action("effort"), w.acts_as, w.ate, w.magnitude, w.full_magnitude
-        rows = self.bodies, self.world_of, self.live, self.energy
+        rows = self.bodies, self.world_of, self.due, self.energy
         search, heard = search_for(w, self.rows, self._reach), w.witness is not None
         return self._organs, w.spaces, w.layouts, arrays, rows, search, first, w.log, heard
 

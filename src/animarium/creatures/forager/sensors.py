@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animarium.core.compiled import compiled, simd
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.shapes import Sector
 from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.rules import Feeding
@@ -87,10 +87,10 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
                 squared = _sight(optics, arena, pose, start, layout.x[slot], layout.y[slot])
                 at = optics.kind_rows[layout.kind[slot]] * nearest.shape[1] + start
                 simd.store(nearest, at, simd.smaller(squared, simd.load(nearest, at)))
-    kind = cone = 0
-    for reading in range(len(distances)):
-        distances[reading] = math.sqrt(nearest[kind, cone])
-        kind, cone = (kind, cone + 1) if cone + 1 < len(cones) else (kind + 1, 0)
+    for kind in range(len(nearest) - 1):
+        own = distances[kind * len(cones) :]
+        for n in range(len(cones)):
+            own[n] = math.sqrt(nearest[kind, n])
 
 
 @lru_cache
@@ -98,11 +98,13 @@ def _circle_around(fields: tuple[Sector, ...], slack: float) -> tuple[float, flo
     """Return a circle that holds these sectors, from points along their rims."""
     points = [complex(*field.at) for field in fields]
     for field in fields:
-        turns = field.aim + field.width * np.linspace(-0.5, 0.5, 65)
+        turns = field.aim + field.width * np.linspace(-0.5, 0.5, 721)
         points += list(complex(*field.at) + field.reach * np.exp(1j * turns))
     places = np.array(points)
-    middle = complex(*((own.min() + own.max()) / 2 for own in (places.real, places.imag)))
-    return middle.real, middle.imag, float(abs(places - middle).max() + slack)
+    middle = places[0]
+    for step in range(2, 200):  # this nears the middle of the smallest circle
+        middle += (places[abs(places - middle).argmax()] - middle) / step
+    return float(middle.real), float(middle.imag), float(abs(places - middle).max() + slack)
 
 
 @compiled
@@ -111,20 +113,19 @@ def _look_all(
     spaces: Spaces,
     layouts: Layouts,
     poses: Floats,
-    rows: tuple[Indices, Indices, Mask],
+    rows: tuple[Indices, Indices, Indices],
     search: Search,
     distances: Floats,
 ) -> None:
-    (bodies, world_of, live), (index, room, reach), filled = rows, search, -1
-    for row in range(len(bodies)):
-        if live[row]:
-            world, pose = world_of[row], poses[bodies[row]]
-            arena, layout = arena_of(spaces, world), layout_of(layouts, world)
-            if reach:
-                if filled != world:
-                    fill_with_items(index, arena, layout)
-                layout, filled = items_near(index, arena, layout, pose, reach, room), world
-            look(Optics(*optics), layout, arena, pose, distances[row])
+    (bodies, world_of, due), (index, room, reach), filled = rows, search, -1
+    for row in due[1 : due[0]]:
+        world, pose = world_of[row], poses[bodies[row]]
+        arena, layout = arena_of(spaces, world), layout_of(layouts, world)
+        if reach:
+            if filled != world:
+                fill_with_items(index, arena, layout)
+            layout, filled = items_near(index, arena, layout, pose, reach, room), world
+        look(Optics(*optics), layout, arena, pose, distances[row])
 
 
 class Eye(KernelSensor[EyeSettings]):
@@ -145,18 +146,18 @@ class Eye(KernelSensor[EyeSettings]):
         placed[4, : len(cones)] = [cone[4] * abs(cone[4]) for cone in cones]
         nearest = simd.aligned_zeros((len(settings.kinds) + 1, placed.shape[1]))
         # The slack covers the arcs between the points, and float32's rounding of places.
-        slack = 0.05 * settings.range + 1e-6 * max(self.worlds.settings.size)
+        slack = 0.005 * settings.range + 1e-6 * max(self.worlds.settings.size)
         circle, height = _circle_around(tuple(self.fields()), slack), self.robot.height / 2
         self._optics = np.array(cones), rows, settings.range, height, circle, placed, nearest
         self._reach = settings.range + max(math.hypot(*cone.at) for cone in settings.cones)
         self._distances = np.full((self.rows, len(self.names)), np.inf)
 
     def kernel(self) -> Array:
-        w, rows, seen = self.worlds, (self.bodies, self.world_of, self.live), self._distances
+        w, rows, seen = self.worlds, (self.bodies, self.world_of, self.due), self._distances
         search = search_for(w, self.rows, self._reach)
         self.invoke(_look_all, self._optics, w.spaces, w.layouts, w.pose, rows, search, seen)
         if self.settings.noise:
-            self.invoke(blur, seen, self.live, self.streams, self.settings.noise)
+            self.invoke(blur, seen, self.due, self.streams, self.settings.noise)
         return seen
 
     def fields(self) -> list[Sector]:
@@ -169,12 +170,12 @@ class Eye(KernelSensor[EyeSettings]):
 
 @compiled
 def _feel(
-    costs: tuple[float, float, float, float], energies: Floats, live: Mask, readings: Floats
+    costs: tuple[float, float, float, float], energies: Floats, due: Indices, readings: Floats
 ) -> None:
-    for row, energy in enumerate(energies):
-        if live[row]:
-            readings[row, 0] = energy
-            readings[row, 1] = metabolism.exhaustion(metabolism.Costs(*costs), energy)
+    for row in due[1 : due[0]]:
+        energy = energies[row]
+        readings[row, 0] = energy
+        readings[row, 1] = metabolism.exhaustion(metabolism.Costs(*costs), energy)
 
 
 class Energy(KernelSensor[EnergySettings]):
@@ -190,5 +191,5 @@ class Energy(KernelSensor[EnergySettings]):
         self._readings = np.zeros((self.rows, len(ENERGY_NAMES)))
 
     def kernel(self) -> Array:
-        self.invoke(_feel, self.rule.costs, self.rule.energy, self.live, self._readings)
+        self.invoke(_feel, self.rule.costs, self.rule.energy, self.due, self._readings)
         return self._readings

@@ -10,6 +10,7 @@ import numpy as np
 from animarium.core import registry
 from animarium.core.errors import blaming
 from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.tape import Tape
 from animarium.core.storage import as_plain_data
 from animarium.runtime.engine.births import Births
 from animarium.runtime.engine.motion import Stepper
@@ -80,7 +81,7 @@ class Batch:
             period = self.scenario.world.rate // settings.rate
             return PlainCaller(name, key, period, self._rows, None)
         rule = self.worlds.rules[key] = kind.for_rows(settings, self.worlds, None)
-        rule.live = self._rows.live
+        rule.live, rule.due = self._rows.live, self._rows.due
         try:
             rule.prepare()
             return KernelCaller(name, key, rule, self._rows, None)
@@ -164,14 +165,31 @@ class Batch:
         bodies = np.hstack([self.bodies_of(name) for name in watched])
         worlds.watchers.append(lambda: deaths.append(True))
         self.begin(np.arange(worlds.count), seeds)
-        while self.tick / worlds.settings.rate < self.scenario.duration - ROUNDING:
+        end, tape = (self.scenario.duration - ROUNDING) * worlds.settings.rate, Tape()
+        while self.tick < end:
             if deaths:
                 deaths.clear()
                 self.set_running(worlds.running & worlds.alive[bodies].any(axis=1))
                 if not worlds.running.any():
                     break
-            self.sense()
-            self.act()
+            if not tape:
+                self.sense()
+                self.act()
+                tape = self._whole_turn()
+                continue
+            for call, then in tape:
+                if (result := call()) and then:
+                    then(result)
+            self.tick += self.stride
+
+    def _whole_turn(self) -> Tape:
+        """Return a tape of one turn, which is empty unless every part has one and is always due."""
+        tape: Tape = []
+        for part in (*self._sensing, *self._acting, *self._judging):
+            if not part.tape or part.period > self.stride:
+                return []
+            tape += part.tape
+        return tape
 
     def bodies_of(self, name: str) -> Indices:
         """Return the rows of an entry of `agents`, as worlds by members."""

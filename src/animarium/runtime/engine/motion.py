@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from animarium.core.compiled import compiled
 from animarium.core.errors import StageError
-from animarium.core.kernels.base import Array, Indices, Mask
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.kernels.tape import Recordable
 from animarium.core.signals import Signals
 from animarium.robot.wheels import find_wheels
@@ -16,9 +16,9 @@ from animarium.world.planar.stepping import hold_wheels, step_worlds
 
 
 @compiled
-def _copy_column(array: Array, column: int, live: Mask, bodies: Indices, values: Array) -> None:
-    for row, body in enumerate(bodies):
-        values[body] = array[row, column] if live[row] else values[body]
+def _copy_column(array: Array, column: int, due: Indices, bodies: Indices, values: Array) -> None:
+    for row in due[1 : due[0]]:
+        values[bodies[row]] = array[row, column]
 
 
 class Commander(Part, Recordable):
@@ -38,7 +38,7 @@ class Commander(Part, Recordable):
         sent, worlds, rows = self._sent, self.rows.worlds, self.rows
         if sent.from_kernel and sent.form and sent.form.names == self._wheels:
             arrays = sent.array(), worlds.drive, worlds.wheel_speeds, worlds.speeds
-            self.invoke(hold_wheels, self._bodies, rows.live, *arrays, then=self._refuse)
+            self.invoke(hold_wheels, self._bodies, rows.due, *arrays, then=self._refuse)
         else:
             for row in rows.listed:
                 command_wheels(worlds, int(self._bodies[row]), sent.signal(row))
@@ -47,6 +47,10 @@ class Commander(Part, Recordable):
             for row in rows.listed if self.announce and self._actions.tick == tick else ():
                 if self.announce and isinstance(actions := self._actions.signal(row), Signals):
                     self.announce(row, actions)
+
+    def forget_tape(self) -> None:
+        super().forget_tape()
+        self.share_actions()  # a kernel may have asked for another action
 
     def _refuse(self, _: bool) -> None:
         raise StageError(f"{self.name} sent a wheel speed that is not finite")
@@ -62,7 +66,7 @@ class Commander(Part, Recordable):
                     values[self._bodies[row]] = (sent.signal(row) or Signals()).get(name)
             elif name in sent.form.names:
                 column = sent.form.names.index(name)
-                self.invoke(_copy_column, sent.array(), column, rows.live, self._bodies, values)
+                self.invoke(_copy_column, sent.array(), column, rows.due, self._bodies, values)
 
     def steady_source(self) -> Recordable | None:
         sent, actions = self._sent, self._actions

@@ -6,14 +6,30 @@ from functools import cached_property
 
 import numpy as np
 
+from animarium.core.compiled import compiled
 from animarium.core.errors import blaming
-from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.base import Indices, Mask, list_live
 from animarium.core.kernels.tape import Recordable, Tape
 from animarium.runtime.engine.topics import Topic
 from animarium.world.worlds import Worlds
 
 PATIENCE = 8
 """A part is recorded after this many steady firings in a row, since recording takes time."""
+
+
+@compiled
+def _find_live(
+    running: Mask,
+    alive: Mask,
+    world_of: Indices,
+    bodies: Indices,
+    mortal: bool,
+    live: Mask,
+    due: Indices,
+) -> None:
+    for row in range(len(live)):
+        live[row] = running[world_of[row]] & (not mortal or alive[bodies[row]])
+    list_live(live, due)
 
 
 class Rows:
@@ -24,17 +40,18 @@ class Rows:
         self.world_of = np.arange(worlds.count) if bodies is None else bodies // len(worlds.agents)
         self.count = len(self.world_of)
         self.live: Mask = np.ones(self.count, np.bool_)
-        """Every kernel of these rows shares this array."""
+        self.due: Indices = np.zeros(1 + self.count, np.int64)
+        """Every kernel of these rows shares these two arrays."""
         self.partial = False
         """This says that only some of the running worlds are due, so the others must be spared."""
         self.refresh()
 
     def refresh(self) -> None:
-        self.worlds.running.take(self.world_of, out=self.live)
-        if self.bodies is not None:
-            self.live &= self.worlds.alive[self.bodies]
-        for name in ("idle", "listed"):
-            vars(self).pop(name, None)
+        worlds, mortal = self.worlds, self.bodies is not None
+        bodies = self.world_of if self.bodies is None else self.bodies
+        _find_live(worlds.running, worlds.alive, self.world_of, bodies, mortal, self.live, self.due)
+        vars(self).pop("idle", None)
+        vars(self).pop("listed", None)
 
     @cached_property
     def idle(self) -> Indices | None:
@@ -44,7 +61,7 @@ class Rows:
     @cached_property
     def listed(self) -> list[int]:
         """These rows are live."""
-        return list(np.flatnonzero(self.live).tolist())
+        return list(self.due[1 : self.due[0]].tolist())
 
 
 class Part:
@@ -58,13 +75,13 @@ class Part:
         self.seconds = 0.0
         """A plain part has taken this many CPU seconds."""
         self.writes: Sequence[Topic] = ()
-        self.forget_tape()
-        rows.worlds.on_new_arrays.append(self.forget_tape)
-
-    def forget_tape(self) -> None:
         self.tape: Tape | None = None
         """Playing this does all that `fire` would."""
         self._steady_firings = 0
+        rows.worlds.on_new_arrays.append(self.forget_tape)
+
+    def forget_tape(self) -> None:
+        self.tape, self._steady_firings = None, 0
 
     def fire(self, tick: int) -> None:
         raise NotImplementedError

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animarium.core import registry
-from animarium.core.kernels.base import Array, Indices
+from animarium.core.kernels.base import Array, Indices, list_live
 from animarium.core.kernels.forms import Form
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.kernels.tape import Recordable
@@ -90,7 +90,7 @@ class KernelFiring(Firing):
             )
             del stage.random  # one generator for many rows would tie each life to its batch
             stage.allot([0] * (span.stop - span.start))
-            stage.live = rows.live[span]
+            stage.live, stage.due = rows.live[span], rows.due if len(starts) == 1 else stage.due
             if brains.genomes is not None:
                 stage.genomes = brains.genomes[first:end].repeat(members, axis=0)
             self.stages.append((span, stage))
@@ -131,6 +131,8 @@ class KernelFiring(Firing):
             idle = rows.idle if rows.partial and not first.heeds_live else None
             outputs = self._guards[0].call(first.compute, time, inputs, idle=idle)
         else:
+            for _, stage in self.stages:
+                list_live(stage.live, stage.due)
             pieces = [
                 guard.call(
                     stage.compute,

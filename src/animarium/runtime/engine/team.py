@@ -65,7 +65,7 @@ class Team:
         place = settings, self.worlds, self.bodies, link_of(topic, self.agent.body.robot)
         sensor, rule = kind.for_rows(*place), kind.Rule and kind.Rule.for_rows(*place)
         for part in filter(None, (sensor, rule)):
-            part.live = rows.live
+            part.live, part.due = rows.live, rows.due
         try:
             prepare_sensor(sensor, rule)
             self.sensors.append(KernelCaller(name, topic, sensor, rows, self.topics[topic]))
@@ -100,7 +100,6 @@ class Team:
 
     def refresh(self) -> None:
         self.rows.refresh()
-        self.commander.share_actions()
 
     def fire(self, parts: Iterable[Part], tick: int) -> None:
         """Fire those of these parts that are due."""

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 _SAVED = {"poses": "pose", "sizes": "size"} | {
     name: name for name in ("speeds", "wheel_speeds", "wheel_angles")
 }
-_ONE = np.ones(1, np.bool_)
+_ONE = np.array([2, 0])
+"""This is the `Kernel.due` of one live row."""
 
 
 def command_wheels(worlds: WorldArrays, row: int, joints: JointState) -> None:

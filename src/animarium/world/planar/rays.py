@@ -6,9 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
-from animarium.core.kernels.base import Indices, Mask
+from animarium.core.kernels.base import Indices
 from animarium.world import grid
 from animarium.world.geometry import (
+    BOTTOM,
+    COS,
+    HALF_X,
+    HALF_Y,
+    SIN,
+    TOP,
     Arena,
     Floats,
     Spaces,
@@ -16,7 +22,7 @@ from animarium.world.geometry import (
     Y,
     arena_of,
     in_map,
-    ray_to_boxes,
+    ray_to_box,
     shortest,
 )
 
@@ -32,17 +38,26 @@ def _meet_fixtures(
     _, _, z, reach, walls = fan
     gap = min(arena.half_x - abs(x), arena.half_y - abs(y))
     near_wall = walls and not arena.wraps and gap <= reach
-    if not (near_wall or len(arena.boxes)):
-        ranges[:] = math.inf
-        return
     for ray in range(len(ranges)):
+        ranges[ray] = math.inf
+    for ray in range(len(ranges) * near_wall):
         dx, dy = in_map(pose, directions[ray, 0], directions[ray, 1])
-        distance = ray_to_boxes(arena, x, y, z, dx, dy)
-        if near_wall:
-            to_end = (math.copysign(arena.half_x, dx) - x) / dx
-            to_side = (math.copysign(arena.half_y, dy) - y) / dy
-            distance = min(distance, to_end, to_side)
+        to_end = (math.copysign(arena.half_x, dx) - x) / dx
+        distance = min(to_end, (math.copysign(arena.half_y, dy) - y) / dy)
         ranges[ray] = distance if distance <= reach else math.inf
+    for box in arena.boxes:
+        to_x, to_y = shortest(arena, box[X] - x, box[Y] - y)
+        if max(abs(to_x) - box[HALF_X], abs(to_y) - box[HALF_Y]) > reach:
+            continue
+        ahead, left = to_x * pose[COS] + to_y * pose[SIN], to_y * pose[COS] - to_x * pose[SIN]
+        around = 1.001 * math.sqrt(box[HALF_X] ** 2 + box[HALF_Y] ** 2)
+        for ray in range(len(ranges) * (box[BOTTOM] <= z <= box[TOP])):
+            cos, sin = directions[ray, 0], directions[ray, 1]
+            # Most rays pass wide of the circle around the box, or point away from it.
+            if max(abs(ahead * sin - left * cos), -ahead * cos - left * sin) <= around:
+                dx, dy = in_map(pose, cos, sin)
+                distance = ray_to_box(box, to_x, to_y, dx, dy)
+                ranges[ray] = min(ranges[ray], distance if distance <= reach else math.inf)
 
 
 @compiled
@@ -67,7 +82,7 @@ def cast_rays(
     sizes: Floats,
     crowd: grid.Grid,
     bodies: Indices,
-    live: Mask,
+    due: Indices,
     fan: Fan,
     directions: Floats,
     ranges: Ranges,
@@ -77,9 +92,8 @@ def cast_rays(
     `directions` holds unit vectors in the body's frame. Rays meet walls, obstacles and bodies.
     """
     count, filled, widest = len(crowd[1]), -1, 0.0
-    for row, body in enumerate(bodies):
-        if not live[row]:
-            continue
+    for row in due[1 : due[0]]:
+        body = bodies[row]
         world, pose = body // count if count > 1 else body, poses[body]
         arena, first = arena_of(spaces, world), world * count
         x, y = in_map(pose, fan[0], fan[1])

@@ -20,18 +20,18 @@ NOW, BEFORE = 0, 1
 
 @compiled
 def hold_wheels(
-    bodies: Indices, live: Mask, commands: Floats, drives: Floats, held: Floats, speeds: Floats
+    bodies: Indices, due: Indices, commands: Floats, drives: Floats, held: Floats, speeds: Floats
 ) -> bool:
     """Have each live body hold a left and a right wheel speed, or return True at a NaN or Inf."""
-    for row, body in enumerate(bodies):
-        if live[row]:
-            drive = Drive(drives[body, 0], drives[body, 1], drives[body, 2], drives[body, 3])
-            if not math.isfinite(commands[row, 0] + commands[row, 1]):
-                return True
-            left = min(max(commands[row, 0], -drive.max_wheel_speed), drive.max_wheel_speed)
-            right = min(max(commands[row, 1], -drive.max_wheel_speed), drive.max_wheel_speed)
-            held[body, 0], held[body, 1] = left, right
-            speeds[body, 0], speeds[body, 1] = body_speeds(drive, left, right)
+    for row in due[1 : due[0]]:
+        body = bodies[row]
+        drive = Drive(drives[body, 0], drives[body, 1], drives[body, 2], drives[body, 3])
+        if not math.isfinite(commands[row, 0] + commands[row, 1]):
+            return True
+        left = min(max(commands[row, 0], -drive.max_wheel_speed), drive.max_wheel_speed)
+        right = min(max(commands[row, 1], -drive.max_wheel_speed), drive.max_wheel_speed)
+        held[body, 0], held[body, 1] = left, right
+        speeds[body, 0], speeds[body, 1] = body_speeds(drive, left, right)
     return False
 
 

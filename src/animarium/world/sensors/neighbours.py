@@ -35,7 +35,7 @@ def _look_around(
     state: tuple[Floats, Floats, Mask],
     crowd: grid.Grid,
     bodies: Indices,
-    live: Mask,
+    due: Indices,
     groups: Indices,
     aims: Floats,
     reach: float,
@@ -43,9 +43,8 @@ def _look_around(
 ) -> None:
     """`groups` gives the group of each place in a world, or -1. `aims` are the sectors' middles."""
     (poses, sizes, alive), filled = state, -1
-    for row, body in enumerate(bodies):
-        if not live[row]:
-            continue
+    for row in due[1 : due[0]]:
+        body = bodies[row]
         world, pose, seen = body // len(groups), poses[body], distances[row]
         arena, first = arena_of(spaces, world), world * len(groups)
         if filled != world:
@@ -100,10 +99,10 @@ class Neighbours(KernelSensor[NeighbourSettings]):
         if self._roster is not w.agents:
             self._find_groups()
         world = w.spaces, (w.pose, w.size, w.alive), w.body_grid
-        own = self.bodies, self.live, self._groups, self._aims
+        own = self.bodies, self.due, self._groups, self._aims
         self.invoke(_look_around, *world, *own, settings.range, seen)
         if settings.noise:
-            self.invoke(blur, seen, self.live, self.streams, settings.noise)
+            self.invoke(blur, seen, self.due, self.streams, settings.noise)
         return seen
 
     def fields(self) -> list[Sector]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.splitmix import normal_pair
-from animarium.core.kernels.base import Array, Mask, Streams
+from animarium.core.kernels.base import Array, Indices, Streams
 from animarium.core.shapes import Sector
 from animarium.core.signals import Scan
 from animarium.robot.description import Transform
@@ -26,11 +26,11 @@ RangeSettings = TypeVar("RangeSettings", ProximitySettings, LaserSettings)
 
 @compiled
 def _finish(
-    ranges: Ranges, live: Mask, streams: Streams, noise: float, nearest: float, farthest: float
+    ranges: Ranges, due: Indices, streams: Streams, noise: float, nearest: float, farthest: float
 ) -> None:
     """Add noise to what was met, and mark what is too far or too near as REP 117 does."""
-    for row in range(len(ranges)):
-        for ray in range(ranges.shape[1] * live[row]):
+    for row in due[1 : due[0]]:
+        for ray in range(ranges.shape[1]):
             found = ranges[row, ray]
             if found < math.inf:
                 if noise:
@@ -56,14 +56,14 @@ class Rangefinder(KernelSensor[RangeSettings]):
         raise NotImplementedError
 
     def kernel(self) -> Array:
-        w, ranges, blank, live = self.worlds, self._ranges, self.blank, self.live
+        w, ranges, blank, due = self.worlds, self._ranges, self.blank, self.due
         if self._planar:
             world = w.spaces, w.pose, w.size, w.body_grid, self.bodies
-            self.invoke(rays.cast_rays, *world, live, self._fan, self.directions, ranges)
+            self.invoke(rays.cast_rays, *world, due, self._fan, self.directions, ranges)
         else:
             ranges[0] = self.cast_in_bullet()
         limits = blank.range_min, blank.range_max
-        self.invoke(_finish, ranges, live, self.streams, self.settings.noise, *limits)
+        self.invoke(_finish, ranges, due, self.streams, self.settings.noise, *limits)
         return ranges
 
 
