@@ -15,12 +15,12 @@ from rivals import enki, vmas
 
 from animarium import api
 
-MLP = Path(__file__).parents[1] / "examples/networks/forager.yaml"
+EXAMPLES = Path(__file__).parents[1] / "examples"
+MLP, GARDEN = EXAMPLES / "networks/forager.yaml", EXAMPLES / "braitenberg/garden.yaml"
 KHEPERA = "agents.khepera"
 NOISE = {f"{KHEPERA}.sensors.{name}.noise": 0.01 for name in ("eye", "proximity")}
 NOISE |= {f"{KHEPERA}.servo.noise": 0.05, f"{KHEPERA}.pose": "random"}
 NUMPY = {f"{KHEPERA}.controller": {"type": "user_parts:NumpyNetwork"}}
-VEHICLE = {f"{KHEPERA}.controller": {"type": "user_parts:Vehicle"}}
 EVOLUTIONS: dict[str, tuple[Any, dict[str, Any], int]] = {
     "noise and random poses": ("forager", NOISE, 25),
     "mlp under cma": (MLP, {}, 25),
@@ -57,10 +57,10 @@ def _vector_steps() -> float:
     return 512 * steps / (time.process_time() - started)
 
 
-def _lone_steps(changes: dict[str, Any]) -> float:
+def _lone_steps() -> float:
     started = time.process_time()
-    with api.simulate("forager", overrides=changes | {"world.physics": "planar"}) as sim:
-        sim.step(120)
+    with api.simulate(GARDEN, overrides={"world.physics": "planar"}) as sim:
+        sim.step(60)
         return 10 * sim.time / (time.process_time() - started)
 
 
@@ -103,8 +103,8 @@ def measure(folder: Path) -> Iterator[Measure]:
     yield _against("512 environments", speed, "VMAS", vmas(), 10)
 
     bounds = {"evolution.parameters": {"speed": [0.1, 0.5]}, "evolution.lifetime": 30}
-    speed = _evolution(folder, "forager", VEHICLE | bounds | {"evolution.test_trials": 1}, 3)
-    alone = [_lone_steps(VEHICLE) for _ in range(3)]
+    speed = _evolution(folder, GARDEN, bounds | {"evolution.test_trials": 1}, 3)
+    alone = [_lone_steps() for _ in range(3)]
     yield _against("a stage with no kernel", speed, "one life at a time", alone, 5)
 
     _, *few, many = (_swarm_seconds(folder, count) for count in (50, 500, 500, 500, 5000))

@@ -134,3 +134,17 @@ def test_an_agent_leaves_a_parallel_environment_when_it_dies():
         lengths |= {name: infos[name]["lifespan"] for name in infos}
     assert lengths == {"frail": 4, "hale_0": 6, "hale_1": 6}
     assert all(over.values()) and not any(died.values())
+
+
+def test_a_reward_means_the_same_in_one_world_and_in_many():
+    def rewards(**given):
+        envs = api.make_vector_env(write(agent(controller="mlp", pose="random")), 3, **given)
+        envs.reset(seed=0)
+        _, rewards, *_, info = envs.step(np.ones((3, 2)))
+        return rewards.tolist(), info["pose"][:, 0].tolist()
+
+    each, east = rewards(reward=lambda before, after: after["pose"][0] + len(after["ate"]))
+    assert each == east == rewards(batch_reward=lambda before, after: after["pose"][:, 0])[0]
+    assert rewards()[0] == [0, 0, 0]
+    with pytest.raises(api.InputError, match=r"the shape \(\); should be \(3,\)"):
+        rewards(batch_reward=lambda before, after: np.linalg.norm(after["pose"]))

@@ -170,10 +170,53 @@ def test_with_no_genome_the_weights_come_from_the_seed():
     ("fault", "message"),
     [
         ("shape", r"/khepera/controller.*`forward` returned the shape \(1,\).*\(1, 2\)"),
-        ("nan", "/khepera/controller.*must be finite"),
+        ("nan", "/khepera/controller.*`forward` of Faulty returned NaN"),
     ],
 )
 def test_a_faulty_kernel_is_named(fault, message):
     scenario = write(agent(controller={"type": "kernels:Faulty", "fault": fault}), physics="planar")
     with api.simulate(scenario) as sim, pytest.raises(api.RunError, match=message):
         sim.step()
+
+
+@pytest.mark.parametrize(
+    ("slip", "kind", "message"),
+    [
+        ("state", api.AnimariumWarning, "Slips changes `count`.*list it in `state`"),
+        ("name", api.AnimariumWarning, "did you mean 'khepera'"),
+        ("mask", api.RunError, "found bool values; give whole numbers"),
+        ("random", api.RunError, "use self.uniform or self.normal"),
+    ],
+)
+def test_the_usual_mistakes_in_a_kernel_are_named(slip, kind, message):
+    rules = [{"type": "kernels:Slips", "slip": slip}]
+    batch = Batch(load_scenario(write(agent(controller="mlp"), physics="planar", rules=rules)), 2)
+    with (pytest.warns if issubclass(kind, Warning) else pytest.raises)(kind, match=message):
+        batch.live([1, 2], ["khepera"])
+        batch.summaries()
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "size"),
+    [
+        ("controller.hidden", [3], 35),
+        ("sensors.proximity.rays", 4, 58),
+        ("sensors.energy", {"type": "energy"}, 98),
+    ],
+)
+def test_a_network_starts_afresh_when_its_shape_changes(path, value, size):
+    with api.simulate(write(agent(controller="mlp"), physics="planar")) as sim:
+        sim.step(0.5)
+        sim.change("khepera", path, value)
+        sim.step(0.5)
+        assert sim.stage("khepera").weights.shape == (1, size)
+
+
+def test_a_new_genome_replaces_the_weights_of_a_running_network():
+    changes = {"world.physics": "planar", "agents.bot.controller.genome": None}
+    with api.simulate("aggregation", overrides=changes) as sim:
+        sim.step(0.2)
+        sim.change("bot_3", "controller.genome", "aggregation")
+        sim.step(0.2)
+        stage = sim.stage("bot_3")
+        assert tuple(stage.weights[0]) == stage.settings.genome.content.weights

@@ -129,3 +129,26 @@ class Faulty(Elman):
     def forward(self, senses):
         shapes = {"shape": np.zeros(self.rows), "nan": np.full((self.rows, self.motors), np.nan)}
         return shapes[self.settings.fault]
+
+
+class SlipSettings(PartSettings):
+    slip: str
+
+
+class Slips(KernelRule):
+    """It makes one of the usual mistakes."""
+
+    Settings = SlipSettings
+
+    def prepare(self):
+        self.count = np.zeros(self.rows)
+
+    def kernel(self):
+        if self.settings.slip == "state":
+            self.count += 1
+        elif self.settings.slip == "name":
+            self.worlds.bodies_of("kephera")
+        elif self.settings.slip == "mask":
+            self.worlds.kill(self.worlds.distance > 100, "far")
+        else:
+            self.random.normal()

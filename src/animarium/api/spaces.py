@@ -30,7 +30,7 @@ FAR = 100.0
 def nourishment(before: Results, after: Results) -> Any:
     """Return one for each thing eaten, and minus one for poison."""
     meals = ((kind, count - before["ate"].get(kind, 0)) for kind, count in after["ate"].items())
-    return sum(-count if kind == "poison" else count for kind, count in meals)
+    return sum((-count if kind == "poison" else count for kind, count in meals), 0 * after["alive"])
 
 
 def observation_box(names: Sequence[str]) -> Any:

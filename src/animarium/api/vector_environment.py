@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from animarium.api import spaces
 from animarium.api.environment import Environment
 from animarium.api.spaces import Reward, Vector, gymnasium
 from animarium.core import limits
-from animarium.core.errors import InputError, RunError, StageError, brief, unknown
+from animarium.core.errors import InputError, RunError, brief, unknown
 from animarium.core.kernels.base import Array, Mask
 from animarium.evolution.trials import on_physics
 from animarium.runtime.engine.batch import Batch
@@ -34,7 +35,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Vector, Vector, Array]):
         scenario: Scenario,
         num_envs: int,
         agent: str,
-        reward: Reward,
+        rewards: tuple[Reward, Reward | None],
         max_speeds: tuple[float, float],
         autoreset: Autoreset,
     ) -> None:
@@ -49,7 +50,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Vector, Vector, Array]):
         self.observation_space = batched(self.single_observation_space)
         self.action_space = batched(self.single_action_space)
         taught = with_learner(scenario, agent, settings)
-        self._batch, self._reward = Batch(taught, num_envs), reward
+        self._batch, (self._reward, self._batch_reward) = Batch(taught, num_envs), rewards
         (self._team,) = self._batch.teams_of[agent]
         firing = self._team.stages[1]
         assert isinstance(firing, KernelFiring)
@@ -103,7 +104,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Vector, Vector, Array]):
         mode = self.metadata["autoreset_mode"]
         if not before or (mode is Autoreset.DISABLED and ended.any()):
             raise RunError("call `reset` first: an episode has ended, or none has begun")
-        self._learner.values = spaces.checked_actions(actions, self.action_names, self.num_envs)
+        self._learner.give(spaces.checked_actions(actions, self.action_names, self.num_envs))
         batch.advance(self._team, ~ended, self._period)
         if ended.any():
             self._restart(ended)
@@ -122,11 +123,23 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Vector, Vector, Array]):
         return seen, rewards, dead, over, info
 
     def _rewards(self, before: Info, after: Info) -> Array:
-        try:
-            return np.broadcast_to(np.asarray(self._reward(before, after), float), self.num_envs)
-        except Exception as error:
-            name = "the reward, whose results here are arrays with an entry for each world,"
-            raise StageError(name, error) from error
+        if self._batch_reward is None:
+            pairs = zip(_by_world(before), _by_world(after), strict=True)
+            return np.array([float(self._reward(*pair)) for pair in pairs])
+        rewards = np.asarray(self._batch_reward(before, after), float)
+        if rewards.shape != (self.num_envs,):
+            raise InputError(
+                f"batch_reward returned the shape {rewards.shape}; should be ({self.num_envs},), "
+                "since each result has the worlds as its first axis"
+            )
+        return rewards
+
+
+def _by_world(results: Info) -> list[Info]:
+    """Turn arrays of results into the results of each world."""
+    columns = [_by_world(own) if type(own) is dict else own.tolist() for own in results.values()]
+    rows = zip(*(column or repeat({}) for column in columns), strict=False)
+    return [dict(zip(results, row, strict=True)) for row in rows]
 
 
 def _with_masks(info: Info, mask: Mask) -> Info:
@@ -142,6 +155,7 @@ def make_vector_env(
     agent: str | None = None,
     overrides: Mapping[str, Any] | None = None,
     reward: Reward = spaces.nourishment,
+    batch_reward: Reward | None = None,
     max_speeds: tuple[float, float] = MAX_SPEEDS,
     autoreset_mode: str | Autoreset = Autoreset.NEXT_STEP,
 ) -> gymnasium.vector.VectorEnv[Vector, Vector, Array]:
@@ -156,7 +170,10 @@ def make_vector_env(
         raise InputError(unknown("autoreset_mode", autoreset_mode, modes))
     mode = Autoreset(autoreset_mode)
     if own.world.physics == "planar":
-        return VectorEnvironment(own, int(num_envs), name, reward, max_speeds, mode)
+        rewards = reward, batch_reward or (reward if reward is spaces.nourishment else None)
+        return VectorEnvironment(own, int(num_envs), name, rewards, max_speeds, mode)
+    if batch_reward:
+        raise InputError("batch_reward needs planar physics; on PyBullet give `reward`")
     # PyBullet has no rows, so there each world is an environment of its own.
     lone = partial(Environment, own, agent=name, reward=reward, max_speeds=max_speeds)
     return gymnasium.vector.SyncVectorEnv([lone] * num_envs, autoreset_mode=mode)

@@ -37,8 +37,11 @@ class Learner(KernelStage[LearnerSettings]):
 
     Settings = LearnerSettings
     heeds_live = True
-    values: Array
-    """Each is within ±1: of a top speed or a joint's range, and for a switch on above zero."""
+    _values: Array
+
+    def give(self, values: Array) -> None:
+        """Each is within ±1: of a top speed or a joint's range, and for a switch on above zero."""
+        self._values = values
 
     @classmethod
     def ports(cls, settings: LearnerSettings, anatomy: Anatomy) -> Ports:
@@ -53,7 +56,7 @@ class Learner(KernelStage[LearnerSettings]):
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         count, (low, high) = len(self.settings.joints) or 2, self._spans
-        motion, actions = self.values[:, :count], self.values[:, count:] > 0
+        motion, actions = self._values[:, :count], self._values[:, count:] > 0
         if self.settings.joints:
             return {"joint_targets": low + (high - low) * (1 + motion) / 2, "actions": actions}
         return {"cmd_vel": motion * self.settings.max_speeds, "actions": actions}
@@ -111,9 +114,9 @@ class Episode(Simulation):
             self.percepts[name] = percept
 
     def act(self, actions: Mapping[str, Array]) -> None:
-        """Take one step, with a `Learner.values` for each living learner."""
+        """Take one step, with what to `Learner.give` to each living learner."""
         for name, values in actions.items():
-            self.learners[name].values = values[None]
+            self.learners[name].give(values[None])
         if self.living:
             self.turn(self._sensed)
             self._perceive()

@@ -3,15 +3,16 @@
 import base64
 from typing import Any
 
+from animarium.control.networks.base import NetworkSettings
 from animarium.core.controls import Control, controls_of
 from animarium.core.errors import InputError, brief, unknown
 from animarium.core.settings import Coordinate, Name, Settings, parse
 from animarium.core.signals import Image
-from animarium.core.state import explaining_damage
+from animarium.core.state import State, explaining_damage
 from animarium.runtime.lockstep.transport import Change
 from animarium.runtime.loop import Loop
 from animarium.runtime.saved_documents import agent_state
-from animarium.scenario.agents import AgentSettings
+from animarium.scenario.agents import STAGES, AgentSettings
 from animarium.scenario.overrides import apply_override
 from animarium.world.body import Body
 from animarium.world.body_placing import place_bodies
@@ -139,6 +140,23 @@ def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
     return parse(AgentSettings, document | {"count": None}, "", loop.origin)
 
 
+def _what_fits(state: State, old: AgentSettings, new: AgentSettings, path: str) -> State:
+    """Return an agent's inner state without that of the parts which a change has replaced."""
+    before = {topic: sensor.type for topic, sensor in old.fitted_sensors.items()}
+    same = [t for t, sensor in new.fitted_sensors.items() if sensor.type == before.get(t)]
+    roles = [role for role in STAGES if old.stage(role).type == new.stage(role).type]
+    # A network's arrays are shaped by its settings and its senses.
+    reshaped = isinstance(new.controller, NetworkSettings) and path.startswith(
+        ("controller", "sensors", "perception", "body")
+    )
+    if reshaped or path.startswith("controller.genome"):
+        roles = [role for role in roles if role != "controller"]
+    return {
+        "sensors": {topic: state["sensors"][topic] for topic in same},
+        "stages": {role: state["stages"][role] for role in roles},
+    }
+
+
 def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
     """Rebuild an agent. It keeps its inner state unless it is jointed or has a new controller."""
     world, changed = loop.world, _edited(loop, body, path, value)
@@ -148,7 +166,8 @@ def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
     poses = place_bodies(world, [changed], (), body.name) if moves else {changed.name: body.pose}
     saved, original = loop.save_state(), body.name not in loop.tuning.newcomers
     kept = body.agent.servo.type == "wheels" and path != "controller"
-    inner = {changed.name: agent_state(loop, saved, body.name)} if kept else None
+    state = _what_fits(agent_state(loop, saved, body.name), body.agent, changed, path)
+    inner = {changed.name: state} if kept else None
     loop.remove_agents([body.name])
     try:
         with explaining_damage(path):

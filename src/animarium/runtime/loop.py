@@ -141,7 +141,7 @@ class Loop:
         reserved: Iterable[Disc] = (),
         poses: Mapping[str, Floats] | None = None,
     ) -> None:
-        """Add all or none. `inner` has each one's saved `sensors` and `stages`, by name."""
+        """Add all or none. `inner` has, by name, the `sensors` and `stages` that are not new."""
         names = [agent.name for agent in agents]
         self._regroup()
         for agent in agents:
@@ -152,7 +152,10 @@ class Loop:
             start_rules(body for body in bodies if not inner)
             for name, saved in (inner or {}).items():
                 for topic, sensor in self.world.bodies[name].sensors.items():
-                    restore_part(sensor, {"own": saved["sensors"][topic]})
+                    if topic in saved["sensors"]:
+                        restore_part(sensor, {"own": saved["sensors"][topic]})
+                    elif sensor.rule:
+                        sensor.rule.start()
             stages = inner and {name: inner[name]["stages"] for name in names}
             links = link_bodies(self.world, bodies, stages)
             self.links |= links

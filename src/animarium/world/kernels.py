@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from animarium.core.kernels.base import Array, Indices, Kernel, seed_of
+from animarium.core.kernels.base import NO_RANDOM, NO_WORLD, Array, Indices, Kernel, seed_of
 from animarium.core.kernels.forms import Form
 from animarium.core.signals import Signal
 from animarium.core.stage import OwnSettings
@@ -48,6 +48,7 @@ class WorldKernel(Kernel, WorldPart[OwnSettings]):
         """Return a part for these bodies, or with None for every world. It is not prepared yet."""
         part = cls.__new__(cls)
         part.settings, part.worlds, part.link = settings, worlds, link
+        part.random, part.world, part.body = NO_RANDOM, NO_WORLD, NO_WORLD
         part.period = worlds.settings.rate // settings.rate
         if bodies is None:
             part.world_of = np.arange(worlds.count)

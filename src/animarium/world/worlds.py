@@ -1,13 +1,14 @@
 """Kernels see and change worlds through this interface. Places are metres in the map."""
 
 import re
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animarium.core.errors import unknown
+from animarium.core.errors import AnimariumWarning, unknown
 from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.world import ItemSettings, WorldSettings
@@ -25,6 +26,13 @@ class Rules(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         early = "" if self else ". The rules are made after the sensors, so ask in `read`"
         raise LookupError(unknown("rule", name, self) + early)
+
+
+def _numbers(given: ArrayLike, what: str) -> Indices:
+    """Return the numbers of bodies or slots. A mask would pass for the numbers 0 and 1."""
+    if (numbers := np.asarray(given)).size and numbers.dtype.kind not in "iu":
+        raise TypeError(f"found {numbers.dtype} values; give whole numbers, as in {what}[mask]")
+    return numbers.astype(np.int64).ravel()
 
 
 class Worlds(WorldArrays):
@@ -59,6 +67,9 @@ class Worlds(WorldArrays):
         if self._groups.get(name, (None,))[0] is not self.agents:
             pattern = re.compile(rf"{re.escape(name)}(_\d+)?")
             places = [n for n, agent in enumerate(self.agents) if pattern.fullmatch(agent.name)]
+            if not (places or name in self._groups):
+                problem = unknown("agent or group", name, self.names())
+                warnings.warn(problem, AnimariumWarning, stacklevel=1)
             firsts = np.arange(self.count)[:, None] * len(self.agents)
             self._groups[name] = self.agents, firsts + np.array(places, np.int64)
         return self._groups[name][1]
@@ -82,7 +93,7 @@ class Worlds(WorldArrays):
         return self.actions[name]
 
     def _acting(self, bodies: ArrayLike) -> Mask:
-        rows = np.asarray(bodies, np.int64).ravel()
+        rows = _numbers(bodies, "bodies")
         return np.asarray(self.alive[rows] & self.running[rows // len(self.agents)])
 
     def _chosen(self, where: ArrayLike) -> list[int]:
@@ -100,7 +111,7 @@ class Worlds(WorldArrays):
     def kill(self, bodies: ArrayLike, cause: str) -> None:
         """Stop the bodies at these rows for good. They stay where they are."""
         given, count = (
-            dict.fromkeys(np.asarray(bodies, np.int64).ravel().tolist()),
+            dict.fromkeys(_numbers(bodies, "bodies").tolist()),
             len(self.agents),
         )
         rows = [row for row in given if self.alive[row] and self.running[row // count]]
@@ -123,10 +134,8 @@ class Worlds(WorldArrays):
     def eat(self, bodies: ArrayLike, slots: ArrayLike) -> None:
         """Have each of these bodies eat the item in a slot of its world. Each is eaten once."""
         acting, eaten = self._acting(bodies), set()
-        pairs = zip(
-            np.ravel(bodies)[acting].tolist(), np.ravel(slots)[acting].tolist(), strict=True
-        )
-        for body, slot in pairs:
+        meals = np.column_stack([_numbers(bodies, "bodies"), _numbers(slots, "slots")])
+        for body, slot in meals[acting].tolist():
             at = body // len(self.agents), slot
             if at not in eaten and self.item_kind[at] != EMPTY:
                 eaten.add(at)

@@ -193,7 +193,10 @@ class Network(KernelStage[Own]):
                 f"`forward` returned {found}; should be an array of the shape (self.rows, "
                 f"self.motors), here ({self.rows}, {self.motors})"
             )
-        self.last_outputs[:] = outputs  # a steady network has written them there
+        if not self.steady:  # a steady network has written its outputs there
+            self.last_outputs[:] = outputs
+            if math.isnan(outputs.sum()) and np.isnan(outputs[self.live]).any():
+                raise ValueError(f"`forward` of {type(self).__name__} returned NaN")
         if self._fitted is not self.settings:
             self._fit()
         for topic, ranges in self._ranges.items():

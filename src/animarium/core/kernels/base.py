@@ -35,6 +35,21 @@ def list_live(live: Mask, due: Indices) -> None:
     due[0] = end
 
 
+class _Absent:
+    """This stands where a part with one row has something that a part with many cannot have."""
+
+    def __init__(self, advice: str) -> None:
+        self._advice = advice
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"a kernel that serves many rows has no {self._advice}")
+
+
+# One generator for many rows would tie each life to its batch.
+NO_RANDOM: Any = _Absent("`random`; use self.uniform or self.normal")
+NO_WORLD: Any = _Absent("`world` or `body`; use self.worlds and self.bodies")
+
+
 class Kernel(Recordable):
     """A part with a kernel serves any number of rows. In a live run it usually has one."""
 

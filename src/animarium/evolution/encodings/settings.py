@@ -41,6 +41,8 @@ class SettingsEncoding(Encoding):
         for name in bounds:
             if name not in numeric:
                 problem = unknown("numeric setting", name, numeric)
+                if name in fields and fields[name].frozen:
+                    problem = f"'{name}' is fixed at birth, so it cannot evolve; use --sweep for it"
                 raise InputError(f"evolution.parameters: {problem}")
         self._shapes = {n: np.shape(getattr(controller, n)) for n in bounds or ["weights"]}
         self._whole = {name for name in bounds if fields[name].annotation is int}

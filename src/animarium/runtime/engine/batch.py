@@ -200,6 +200,8 @@ class Batch:
     def summaries(self) -> list[dict[str, Any]]:
         """Return each world's `agents` and `rules`, as summary.json has them."""
         worlds, count = self.worlds, len(self.worlds.agents)
+        for guard in (guard for part in self._parts for guard in part.guards):
+            guard.audit()
         lives = body_results(worlds, np.arange(len(worlds.alive)))
         for team in self.teams:
             rows = team.bodies.tolist()

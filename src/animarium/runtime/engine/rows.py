@@ -10,6 +10,7 @@ from animarium.core.compiled import compiled
 from animarium.core.errors import blaming
 from animarium.core.kernels.base import Indices, Mask, list_live
 from animarium.core.kernels.tape import Recordable, Tape
+from animarium.runtime.engine.guard import Guard
 from animarium.runtime.engine.topics import Topic
 from animarium.world.worlds import Worlds
 
@@ -74,6 +75,7 @@ class Part:
         self.name, self.period, self.rows = name, period, rows
         self.seconds = 0.0
         """A plain part has taken this many CPU seconds."""
+        self.guards: list[Guard] = []
         self.writes: Sequence[Topic] = ()
         self.tape: Tape | None = None
         """Playing this does all that `fire` would."""

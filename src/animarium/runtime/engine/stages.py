@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animarium.core import registry
-from animarium.core.kernels.base import Array, Indices, list_live
+from animarium.core.kernels.base import NO_RANDOM, Array, Indices, list_live
 from animarium.core.kernels.forms import Form
 from animarium.core.kernels.stage import KernelStage
 from animarium.core.kernels.tape import Recordable
@@ -78,7 +78,6 @@ class KernelFiring(Firing):
         super().__init__(node, rows, topics)
         self.singles: Sequence[KernelStage[Any]] = ()
         """A live run has a stage for each row. They hand over their state at the first firing."""
-        self._guards: list[Guard] = []
         self.stages: list[tuple[slice, KernelStage[Any]]] = []
         own, members, anatomy = brains.settings, rows.count // rows.worlds.count, agent.anatomy
         starts = [n for n in range(len(own)) if n == 0 or own[n] is not own[n - 1]]
@@ -88,7 +87,7 @@ class KernelFiring(Firing):
                 create(own[first], anatomy, _UNUSED),
                 slice(first * members, end * members),
             )
-            del stage.random  # one generator for many rows would tie each life to its batch
+            stage.random = NO_RANDOM
             stage.allot([0] * (span.stop - span.start))
             stage.live, stage.due = rows.live[span], rows.due if len(starts) == 1 else stage.due
             if brains.genomes is not None:
@@ -101,8 +100,8 @@ class KernelFiring(Firing):
             own = (span.start <= rows) & (rows < span.stop)
             chosen, own_seeds = rows[own] - span.start, np.array(seeds, np.uint64)[own]
             stage.streams[chosen, 0] = own_seeds
-            if self._guards:
-                (guard := self._guards[number]).reset(chosen)
+            if self.guards:
+                (guard := self.guards[number]).reset(chosen)
                 stage.redraw()
                 guard.call(stage.start, idle=None if stage.heeds_live else _idle(stage))
 
@@ -114,13 +113,13 @@ class KernelFiring(Firing):
         for _, stage in self.stages:
             stage.adopt(self.singles)
             stage.connect(forms, start=False)
-            self._guards.append(guard := Guard(stage))
+            self.guards.append(guard := Guard(stage))
             guard.call(stage.start, idle=None)
             for row, single in enumerate(self.singles):
                 guard.share(row, single, take=True)
 
     def fire(self, tick: int) -> None:
-        if not self._guards:
+        if not self.guards:
             self._connect()
         rows, (_, first) = self.rows, self.stages[0]
         inputs = {name: topic.array() for name, topic in self.inputs.items() if topic.form}
@@ -129,7 +128,7 @@ class KernelFiring(Firing):
         )
         if len(self.stages) == 1:
             idle = rows.idle if rows.partial and not first.heeds_live else None
-            outputs = self._guards[0].call(first.compute, time, inputs, idle=idle)
+            outputs = self.guards[0].call(first.compute, time, inputs, idle=idle)
         else:
             for _, stage in self.stages:
                 list_live(stage.live, stage.due)
@@ -140,7 +139,7 @@ class KernelFiring(Firing):
                     {n: a[span] for n, a in inputs.items()},
                     idle=_idle(stage) if rows.partial else None,
                 )
-                for guard, (span, stage) in zip(self._guards, self.stages, strict=True)
+                for guard, (span, stage) in zip(self.guards, self.stages, strict=True)
             ]
             outputs = {name: np.concatenate([own[name] for own in pieces]) for name in self.outputs}
         due, steady = rows.live if rows.partial else None, first.steady and len(self.stages) == 1

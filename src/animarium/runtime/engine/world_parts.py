@@ -73,6 +73,7 @@ class KernelCaller(PartCaller):
         super().__init__(name, key, part.period, rows, topic)
         self.part: Any = part
         self._guard = Guard(part)
+        self.guards.append(self._guard)
 
     def attach(self, row: int, single: WorldKernel[Any], take: bool) -> None:
         self._guard.share(row, single, take)

@@ -54,7 +54,7 @@ class StageRunner:
             self.inbox = Inbox(node.inputs, spec.born, spec.samples)
             create = registry.find(node.role, settings.type)
             self.stage: Stage[Any] = create(settings, spec.agent.anatomy, self._random)
-            if spec.saved:
+            if spec.saved and node.role in spec.saved:
                 self.stage.restore(spec.saved[node.role]["own"])
                 restore_streams(self.stage, self._random, spec.saved[node.role])
         except (Exception, SystemExit) as error:

@@ -68,7 +68,7 @@ class Catch(KernelRule[CatchSettings]):
 
     def start(self) -> None:
         for name in (self.settings.hunters, self.settings.prey):
-            if not self.worlds.bodies_of(name).size:
+            if name not in {*self.worlds.names(), *(own.name for own in self.worlds.agents)}:
                 raise ValueError(unknown("agent or group", name, self.worlds.names()))
 
     def kernel(self) -> None:

@@ -1,12 +1,10 @@
 """This sensor tells a body how near the members of other groups are, all around it."""
 
 import math
-import warnings
 
 import numpy as np
 
 from animarium.core.compiled import compiled
-from animarium.core.errors import AnimariumWarning, unknown
 from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.core.shapes import Sector
 from animarium.scenario.agents import AgentSettings
@@ -88,10 +86,7 @@ class Neighbours(KernelSensor[NeighbourSettings]):
         worlds = self.worlds
         self._groups = np.full(len(worlds.agents), -1)
         for number, name in enumerate(self.settings.groups):
-            self._groups[places := worlds.bodies_of(name)[0]] = number
-            if not (len(places) or self._roster):
-                problem = unknown("agent or group", name, worlds.names())
-                warnings.warn(f"neighbours: {problem}", AnimariumWarning, stacklevel=1)
+            self._groups[worlds.bodies_of(name)[0]] = number
         self._roster = worlds.agents
 
     def kernel(self) -> Array:
