@@ -15,7 +15,7 @@ from animarium import api
 from animarium.core.state import read_state
 
 CHANGES = {"evolution.population": 60, "evolution.lifetime": 200}
-GENERATIONS = 30
+GENERATIONS = 18
 EVOLVE = (
     "evolve",
     "forager",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from std_msgs.msg import String
 
 from animarium.core.errors import RunError
@@ -49,7 +50,9 @@ class Presence:
         self._own = f"{time.time_ns():020d} {key}"
         self._outranked = False
         node.create_publisher(String, "/world/_presence", LATCHED).publish(String(data=self._own))
-        node.create_subscription(String, "/world/_presence", self._meet, LATCHED)
+        # With room for only one, a world's own announcement could push out the older one's.
+        everyones = QoSProfile(depth=32, durability=LATCHED.durability)
+        node.create_subscription(String, "/world/_presence", self._meet, everyones)
 
     def _meet(self, message: String) -> None:
         self._outranked |= message.data < self._own
