@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
 os.environ["ROS_DOMAIN_ID"] = str(40 + os.getppid() % 7 * 8 + _WORKER % 8)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin in every process that starts
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would compile the source again
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, [str(Path(__file__).parent / "support"), os.environ.get("PYTHONPATH")])

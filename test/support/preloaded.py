@@ -1,9 +1,9 @@
 """What every forked command would otherwise load for itself."""
 
+import gc
 from importlib import import_module
 
-from numba.core.registry import cpu_target
-
+from animarium.runtime.simulation import simulate
 from animarium.scenario.files import load_scenario, shipped_scenarios
 
 for module in (
@@ -22,4 +22,7 @@ for module in (
 for scenario in shipped_scenarios():
     load_scenario(scenario)
 import_module("scipy.spatial")
-cpu_target.target_context.refresh()
+for scenario, physics in (("forager", "bullet"), ("forager", "planar"), ("beca", "planar")):
+    with simulate(scenario, overrides={"world.physics": physics}) as simulation:
+        simulation.step()  # this loads its compiled code
+gc.freeze()  # or each fork would copy and search all that has been loaded
