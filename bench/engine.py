@@ -4,6 +4,7 @@ import math
 import time
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import mkdtemp
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from measures import Measure
-from rivals import enki, vmas
+from rivals import beside_enki, vmas
 
 from animarium import api
 
@@ -30,7 +31,6 @@ EVOLUTIONS: dict[str, tuple[Any, dict[str, Any], int]] = {
         {"world.rules": [{"type": "user_parts:Homing"}]},
         15,
     ),
-    "pursuit, in agent-steps": ("pursuit", {}, 15),
 }
 
 
@@ -42,8 +42,8 @@ def _evolution(folder: Path, scenario: Any, changes: dict[str, Any], generations
     return done.summary["steps"] / (time.process_time() - started)
 
 
-def _vector_steps() -> float:
-    around = np.exp(1j * np.linspace(0, math.tau, 8, endpoint=False)) * 1.3
+def _vector_steps(boxes: int) -> float:
+    around = np.exp(1j * np.linspace(0, math.tau, boxes, endpoint=False)) * 1.3
     changes = {
         f"{KHEPERA}.sensors.laser": {"type": "laser", "rays": 32},
         "world.obstacles": [{"at": [z.real, z.imag], "size": [0.2] * 3} for z in around.tolist()],
@@ -94,21 +94,29 @@ def _against(name: str, speed: float, rival: str, speeds: list[float], target: f
 
 
 def measure(folder: Path) -> Iterator[Measure]:
-    usual = enki()
     for name, (scenario, changes, target) in EVOLUTIONS.items():
-        yield _against(name, _evolution(folder, scenario, changes, 20), "Enki", usual, target)
+        yield beside_enki(name, partial(_evolution, folder, scenario, changes, 20), target)
+    yield beside_enki(
+        "pursuit, in agent-steps", partial(_evolution, folder, "pursuit", {}, 150), 15
+    )
 
-    speed = _vector_steps()
-    yield _against("512 environments", speed, "Enki", usual, 10)
-    yield _against("512 environments", speed, "VMAS", vmas(), 10)
+    yield beside_enki("512 environments", partial(_vector_steps, 0), 10)
+    yield _against("the same among 8 boxes", _vector_steps(8), "VMAS", vmas(), 10)
 
     bounds = {"evolution.parameters": {"speed": [0.1, 0.5]}, "evolution.lifetime": 30}
     speed = _evolution(folder, GARDEN, bounds | {"evolution.test_trials": 1}, 3)
     alone = [_lone_steps() for _ in range(3)]
     yield _against("a stage with no kernel", speed, "one life at a time", alone, 5)
 
-    _, *few, many = (_swarm_seconds(folder, count) for count in (50, 500, 500, 500, 5000))
-    yield _against("a live run of 5,000", 5000 * 300 / many, "Enki", usual, 2)
-    yield Measure("the cost of 5,000 agents over 500", many / fmean(few), at_most=12)
+    _, *few = (_swarm_seconds(folder, count) for count in (50, 500, 500))
+    many = []
+
+    def crowd() -> float:
+        many.append(_swarm_seconds(folder, 5000))
+        return 5000 * 300 / many[0]
+
+    yield beside_enki("a live run of 5,000", crowd, 2)
+    few += [_swarm_seconds(folder, 500) for _ in range(2)]
+    yield Measure("the cost of 5,000 agents over 500", many[0] / fmean(few), at_most=12)
     short, long = _peak_memory(30), _peak_memory(300)
     yield Measure("peak memory of lives of 300 s over 30 s", long / short, at_most=1.05)

@@ -5,7 +5,7 @@ import time
 
 import pyenki
 
-ARENA_CM, OBJECTS, STEPS = 400, 45, 100_000
+ARENA_CM, STEPS = 400, 100_000
 
 
 class Avoider(pyenki.EPuck):
@@ -27,4 +27,4 @@ def steps_per_cpu_second(count: int) -> float:
     return STEPS / (time.process_time() - started)
 
 
-print(steps_per_cpu_second(30), steps_per_cpu_second(OBJECTS), flush=True)
+print(steps_per_cpu_second(30), flush=True)

@@ -5,11 +5,10 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean
 from unittest import mock
 
 from measures import Measure, animarium
-from rivals import enki
+from rivals import beside_enki
 
 from animarium import api
 
@@ -27,16 +26,14 @@ def measure(folder: Path) -> Iterator[Measure]:
     yield Measure("a first evolution: CPU seconds of compiling", cold - warm, at_most=30)
 
     api.evolve("forager", folder / "compile", generations=1)
-    before = enki()
-    cost = animarium("evolve", "forager", "--out", folder / "default")
-    speed = _summary(folder / "default")["steps"] / cost.cpu
-    yield Measure("a whole default evolution: seconds", cost.wall)
-    yield Measure("a whole default evolution: control steps per CPU second", speed)
-    if before:
-        few, many = map(fmean, zip(before, enki(), strict=True))
-        yield Measure("Enki, one e-puck among 30 objects: steps per CPU second", few)
-        yield Measure("Enki, one e-puck among 45 objects: steps per CPU second", many)
-        yield Measure("evolution over the faster of those", speed / max(few, many), at_least=60)
+    costs = []
+
+    def default() -> float:
+        costs.append(animarium("evolve", "forager", "--out", folder / "default"))
+        return _summary(folder / "default")["steps"] / costs[0].cpu
+
+    yield beside_enki("a whole default evolution", default, 60)
+    yield Measure("a whole default evolution: seconds", costs[0].wall)
 
     small = {"population": 10, "elites": 2, "trials": 1, "lifetime": 30, "finalists": 1}
     small |= {"validation_trials": 1, "test_trials": 1, "physics": "bullet"}

@@ -2,8 +2,12 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import fmean
+
+from measures import Measure
 
 
 def _numbers(python: str, script: str, env: dict[str, str] | None) -> list[float]:
@@ -13,10 +17,19 @@ def _numbers(python: str, script: str, env: dict[str, str] | None) -> list[float
 
 
 def enki() -> list[float]:
-    """Return Enki's steps per CPU second among 30 objects and among 45, or else nothing."""
+    """Return Enki's steps per CPU second among 30 objects, or else nothing."""
     if not (speeds := _numbers("/usr/bin/python3", "enki_epuck.py", {})):
         print("Enki was not measured: install Debian's python3-enki2")
     return speeds
+
+
+def beside_enki(name: str, measure: Callable[[], float], target: float) -> Measure:
+    """Enki runs just before and just after, since a shared machine's speed drifts."""
+    before, speed = enki(), measure()
+    if not before:
+        return Measure(f"{name}: steps per CPU second", speed)
+    usual = fmean(before + enki())
+    return Measure(f"{name} ({speed:,.0f}) over Enki ({usual:,.0f})", speed / usual, target)
 
 
 def vmas() -> list[float]:

@@ -30,6 +30,7 @@ class Roster:
                 self._places |= {link.body.name: (swarm, row) for row, link in enumerate(alike)}
             else:
                 self.order += alike
+        self.traced = {name: link for name, link in links.items() if link.body.agent.trace}
         self.rule_owners: list[RuleOwner] = [
             entry if isinstance(entry, Swarm) else entry.body for entry in self.order
         ]

@@ -111,8 +111,8 @@ class Tables(Observer):
     def exchanged(self, simulation: Simulation) -> None:
         if not simulation.on_row:
             return
-        for name, link in simulation.links.items():
-            if link.body.agent.trace and link.body.alive:
+        for name, link in simulation.roster.traced.items():
+            if link.body.alive:
                 latest = simulation.latest(name)
                 values = {
                     f"{topic}/{column}": value

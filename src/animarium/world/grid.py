@@ -33,6 +33,8 @@ def _line(place: float, half: float, side: int) -> int:
 @compiled
 def _cell(grid: Grid, arena: Arena, x: float, y: float) -> tuple[int, int]:
     side = len(grid[0])
+    if side == 1:
+        return 0, 0
     column, line = _line(x, arena.half_x, side), _line(y, arena.half_y, side)
     return min(max(column, 0), side - 1), min(max(line, 0), side - 1)
 
@@ -67,6 +69,8 @@ def clear(grid: Grid) -> None:
 @compiled
 def _span(place: float, reach: float, half: float, side: int, wraps: bool) -> tuple[int, int]:
     """Return the first line of cells within reach of a place, and how many there are."""
+    if side == 1:
+        return 0, 1
     low, high = _line(place - reach - SLACK, half, side), _line(place + reach + SLACK, half, side)
     if wraps:
         return low % side, min(high - low + 1, side)

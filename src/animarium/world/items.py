@@ -22,7 +22,7 @@ MARGIN = 0.15
 BODY_CLEARANCE = 0.25
 """They keep this far from the centres of bodies, so that none is fed by luck."""
 BLOCK = 56
-"""This many slots are tested into the bits of one integer, since a branch for each is slow."""
+"""This many things are tested into the bits of one integer, since a branch for each is slow."""
 MANY = 256
 """Among more slots than this, a crowd of bodies finds the items near each through a grid."""
 

@@ -2,8 +2,12 @@
 
 import math
 
+import numpy as np
+
 from animarium.core.compiled import compiled
 from animarium.core.kernels.base import Array
+
+NARROW = 12
 
 
 @compiled
@@ -15,9 +19,14 @@ def logistic(x: float) -> float:
 def add_weighted(values: Array, weights: Array, at: int, totals: Array) -> int:
     """Add what each value sends to each total, by weights from `at` on, and return their end."""
     width = len(totals)
-    for source in range(len(values)):
-        value = values[source]
-        if value:
-            for target in range(width):
-                totals[target] += value * weights[at + source * width + target]
+    # A narrow layer is summed in registers, and a wide one in vectors. The order is the same.
+    for target in range(width * (width <= NARROW)):
+        total = totals[target]
+        for source in range(len(values)):
+            total += values[source] * weights[np.uintp(at + source * width + target)]
+        totals[target] = total
+    for source in range(len(values) * (width > NARROW)):
+        value, row = values[source], weights[at + source * width :]
+        for target in range(width):
+            totals[target] += value * row[target]
     return at + len(values) * width

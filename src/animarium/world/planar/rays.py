@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import compiled, simd
 from animarium.core.kernels.base import Indices
 from animarium.world import grid
 from animarium.world.geometry import (
@@ -25,10 +25,22 @@ from animarium.world.geometry import (
     ray_to_box,
     shortest,
 )
+from animarium.world.items import BLOCK
 
 Ranges = NDArray[np.float32]
 Fan = tuple[float, float, float, float, bool]
 """A fan starts ahead, to the left and above the ground, has a reach, and may meet walls."""
+
+
+@compiled
+def _towards(directions: Floats, ahead: float, left: float, radius: float) -> int:
+    """Return a bit for each ray, which is clear if it passes wide of a circle or points away."""
+    bits = 0
+    for ray in range(len(directions)):
+        cos, sin = directions[ray, 0], directions[ray, 1]
+        near = (abs(ahead * sin - left * cos) <= radius) & (ahead * cos + left * sin >= -radius)
+        bits |= int(near) << ray
+    return bits
 
 
 @compiled
@@ -51,11 +63,11 @@ def _meet_fixtures(
             continue
         ahead, left = to_x * pose[COS] + to_y * pose[SIN], to_y * pose[COS] - to_x * pose[SIN]
         around = 1.001 * math.sqrt(box[HALF_X] ** 2 + box[HALF_Y] ** 2)
-        for ray in range(len(ranges) * (box[BOTTOM] <= z <= box[TOP])):
-            cos, sin = directions[ray, 0], directions[ray, 1]
-            # Most rays pass wide of the circle around the box, or point away from it.
-            if max(abs(ahead * sin - left * cos), -ahead * cos - left * sin) <= around:
-                dx, dy = in_map(pose, cos, sin)
+        for block in range(0, len(ranges) * (box[BOTTOM] <= z <= box[TOP]), BLOCK):
+            near = _towards(directions[block : block + BLOCK], ahead, left, around)
+            while near:
+                ray, near = block + simd.first_lane(near), near & (near - 1)
+                dx, dy = in_map(pose, directions[ray, 0], directions[ray, 1])
                 distance = ray_to_box(box, to_x, to_y, dx, dy)
                 ranges[ray] = min(ranges[ray], distance if distance <= reach else math.inf)
 
