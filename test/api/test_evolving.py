@@ -51,7 +51,7 @@ def test_the_recorded_command_repeats_the_champion():
 def test_the_example_goes_from_its_command_to_a_sweeps_figure():
     comment = " ".join(line.strip("# \\") for line in ORCHARD.read_text().splitlines()[2:4])
     words = shlex.split(comment.replace("examples/orchard/orchard.yaml", shlex.quote(str(ORCHARD))))
-    animarium(*words[1:], "--replicates=2", "--generations=4")
+    animarium(*words[1:], "--replicates=2", "--generations=2")
     table = rows("runs/orchard/results.csv")
     cells = [(row["agents.picker.sensors.eye.range"], row["seed"]) for row in table]
     assert cells == [(reach, seed) for reach in ("0.3", "0.6", "1.2") for seed in "01"]

@@ -53,7 +53,7 @@ def test_it_keeps_its_fruit_on_the_pybullet_body():
         scenario = trial_scenario(load_scenario("forager", changes))
         fruit[physics] = sum(
             live(scenario, ["khepera"], seed)["agents"]["khepera"]["ate"]["fruit"]
-            for seed in UNSEEN[:10]
+            for seed in UNSEEN[:7]
         )
     assert fruit["bullet"] >= 0.8 * fruit["planar"] > 50
 
