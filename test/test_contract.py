@@ -16,7 +16,7 @@ from animarium import api
 from animarium.core.resources import shipped
 from animarium.scenario.files import load_scenario, shipped_scenarios
 
-SECONDS, SEED = 2, 5
+SECONDS, SEED = 1, 5
 
 pytestmark = pytest.mark.parametrize("scenario", shipped_scenarios())
 

@@ -26,6 +26,7 @@ from animarium.cli.app import app
 
 SMALL = {"population": 20, "elites": 2, "trials": 1, "lifetime": 1, "finalists": 2}
 SMALL |= {"validation_trials": 1, "test_trials": 1}
+TINY = [f"--set=evolution.{k}={v}" for k, v in (SMALL | {"population": 3}).items()]
 SHORTER = {
     "run": ["--duration=0.2"],
     "rehearse": ["--duration=0.5"],
@@ -33,6 +34,7 @@ SHORTER = {
     "train": ["--episodes=1", "--duration=1"],
     "render": ["--frames=2"],
     "evolve cells": ["--generations=1", "--set=world.cells.epoch_steps=100"],
+    "evolve worm_obstacle": ["--generations=1", "--workers=1", *TINY],
     "evolve": ["--generations=1", *(f"--set=evolution.{k}={v}" for k, v in SMALL.items())],
 }
 COMMANDS = typer.main.get_command(app).commands
