@@ -20,7 +20,9 @@ rosidl_generate_interfaces(${PROJECT_NAME}
 
 install(DIRECTORY config launch urdf DESTINATION share/${PROJECT_NAME}
   PATTERN __pycache__ EXCLUDE)
-install(PROGRAMS packaging/animarium DESTINATION lib/${PROJECT_NAME})
+foreach(name animarium perception controller servo)
+  install(PROGRAMS packaging/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
+endforeach()
 
 if(NOT ANIMARIUM_PIP)
   # The generator installs a package of our name, with an empty __init__.py. Ours joins it.

@@ -2,10 +2,12 @@ PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,\
             $(shell $(name) -c 'import sys; print(sys.executable)' 2>/dev/null)))
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+ROS_TOOLS := .venv/.ros-tools
 BUILD_INPUTS := pyproject.toml setup.py CMakeLists.txt package.xml requirements.txt constraints.txt \
-                $(wildcard msg/* srv/* packaging/*.*)
+                $(wildcard msg/* srv/* launch/*.py) \
+                $(addprefix packaging/,ament_build.py node requirements-ros.txt wheel_includes.cmake)
 
-.PHONY: demo lab test quick setup lint bench studies
+.PHONY: demo lab test quick setup ros-tools lint bench studies
 
 demo: $(INSTALLED)
 	$(BIN)/animarium run forager
@@ -20,6 +22,8 @@ quick: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow and not ros"
 
 setup: $(INSTALLED)
+
+ros-tools: $(ROS_TOOLS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -40,4 +44,8 @@ $(INSTALLED): $(BUILD_INPUTS)
 	$(PYTHON) -m venv .venv
 	@echo "Installing Animarium and ROS 2 into .venv; this takes a few minutes."
 	env -u PYTHONPATH $(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(ROS_TOOLS): packaging/ros_tools.py | $(INSTALLED)
+	env -u PYTHONPATH $(BIN)/python packaging/ros_tools.py
 	touch $@

@@ -2,8 +2,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(tf2_msgs)
 
-include(../wheel_includes.cmake)
-
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(geometry_msgs REQUIRED)

@@ -15,7 +15,7 @@ import pytest
 import typer
 from browser import address_of
 from commands import animarium
-from launching import needs_launch
+from launching import ROS2, needs_launch
 from manual import PAGES, ROOT, commands
 from mocap import walk_bvh
 from PIL import Image
@@ -120,7 +120,7 @@ def test_every_make_target_exists():
 def test_a_ros2_command_does_what_it_says(command, start):
     words = shlex.split(command)
     if words[1] == "launch":
-        start(*words[1:], "rviz:=false", "duration:=1", program=["ros2"]).finish()
+        start(*words[1:], "rviz:=false", "duration:=1", program=[ROS2]).finish()
         assert list(Path("runs").glob("*/trajectory.csv"))
         return
     if words[1] == "topic":
@@ -131,6 +131,6 @@ def test_a_ros2_command_does_what_it_says(command, start):
         event = {"service": "spawned", "param": "plasticity"}[words[1]]
     target.until((events := Path("out/events.csv")).exists)
     start(
-        *words[1:], *["--no-daemon", "--spin-time=5"] * (words[1] == "param"), program=["ros2"]
+        *words[1:], *["--no-daemon", "--spin-time=5"] * (words[1] == "param"), program=[ROS2]
     ).finish()
     target.until(lambda: event in events.read_text())

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 from commands import has_rows, recorded, summary
-from launching import launch, needs_launch
+from launching import launch, needs_launch, ros2
 from scenarios import agent, write
 
 from animarium import api
@@ -21,9 +21,9 @@ def test_busy_cores_change_nothing(start):
 @needs_launch
 def test_the_hardware_launch_drives_a_rehearsal_and_fails_without_one(start):
     words = "launch", "animarium", "hardware.launch.py", "profile:=khepera4", "duration:=2"
-    assert "no node publishes" in start(*words, "wait:=0.5", program=["ros2"]).finish(status=1)
+    assert "no node publishes" in ros2(start, *words, "wait:=0.5").finish(status=1)
     robot = start("rehearse", "khepera4", "--out=robot")
-    assert "[ERROR]" not in start(*words, "out:=out", program=["ros2"]).finish()
+    assert "[ERROR]" not in ros2(start, *words, "out:=out").finish()
     robot.process.terminate()
     robot.finish()
     assert summary("out")["ended"] == "duration"

@@ -122,7 +122,7 @@ def test_settings_are_live_parameters_and_inner_state_is_published(start, client
     run.process.terminate()
     run.finish()
     assert summary("out")["agents"]["khepera"]["distance"] < 0.02
-    assert "controller.max_speed=0" in [row["detail"] for row in rows("out/events.csv")]
+    assert "controller.max_speed=0.0" in [row["detail"] for row in rows("out/events.csv")]
 
 
 def test_publish_point_places_an_item(start, client):

@@ -1,17 +1,22 @@
 """The real `ros2` command, where there is one."""
 
+import os
 import shutil
+import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
-HAS_LAUNCH = bool(find_spec("launch_ros") and shutil.which("ros2"))
-needs_launch = pytest.mark.skipif(
-    not HAS_LAUNCH,
-    reason="needs ROS 2's own launch, launch_ros and ros2cli, which no wheel provides",
-)
+ROS2 = shutil.which("ros2", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+HAS_LAUNCH = bool(find_spec("launch_ros") and ROS2)
+needs_launch = pytest.mark.skipif(not HAS_LAUNCH, reason="needs `ros2`; see `make ros-tools`")
+
+
+def ros2(start, *words):
+    return start(*words, program=[ROS2])
 
 
 def launch(start, *arguments, scenario="forager"):
-    words = ("launch", "animarium", f"{scenario}.launch.py", "rviz:=false", "out:=out", *arguments)
-    return start(*words, program=["ros2"])
+    file = f"{scenario}.launch.py"
+    return ros2(start, "launch", "animarium", file, "rviz:=false", "out:=out", *arguments)

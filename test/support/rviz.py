@@ -1,4 +1,4 @@
-"""rviz2 itself is not run: each display is checked against a live graph."""
+"""Each display of a view is checked against a live graph, with no need of rviz2."""
 
 from xml.etree import ElementTree
 
@@ -39,7 +39,7 @@ def frames_of(display, message, bare):
         assert len({(marker.ns, marker.id) for marker in message.markers}) == len(message.markers)
         drawn = [marker for marker in message.markers if marker.action == Marker.ADD]
         assert all(marker.color.a > 0 and marker.pose.orientation.w == 1 for marker in drawn)
-        if display["Topic"]["Value"] == "/world/markers":
+        if display["Topic"]["Value"] == "world/markers":
             of_agents = {"trails"} if display["Name"] != "Field" else set()
             assert {"walls", *of_agents} <= {m.ns.split("/")[0] for m in drawn}
             things = {"items", "objects", "obstacles", "terrain"}

@@ -75,6 +75,7 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: DriveOpti
         # A suspended process would leave the robot with its last command.
         interrupts = stack.enter_context(Interrupts(signal.SIGTSTP, signal.SIGQUIT))
         graph = stack.enter_context(Graph())
+        pilot.profile = pilot.profile.within(graph.namespace)
         nodes, link = (
             BrainNodes(graph, pilot.brain),
             RobotLink(graph, pilot, how.dry, lambda: interrupts.requested),
@@ -113,7 +114,7 @@ def _connect(pilot: Pilot, link: "RobotLink", how: DriveOptions, interrupts: Int
         if now - began > min(DISCOVERY_SECONDS, how.wait):
             problems = link.problems()
             texts = [problem.text for problem in problems]
-            named = {topic: pilot.profile.resolve(topic) for topic in faults}
+            named = {topic: link.name(topic) for topic in faults}
             texts += [
                 f"{name}: {faults[t]}"
                 for t, name in named.items()
@@ -176,6 +177,6 @@ def rehearse(
     from animarium.ros.graph import Graph
 
     with Graph() as graph:
-        robot = SimulatedRobot(profile, name)
+        robot = SimulatedRobot(profile := profile.within(graph.namespace), name)
         watchers = (RobotDrivers(graph, robot, profile, feeds), robot, *observers)
         return start(staged, "rehearsal", out, Launch("direct", 1.0, observers=watchers))

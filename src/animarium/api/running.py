@@ -15,6 +15,7 @@ from animarium.core.storage import check_unused, exclusive, new_folder
 from animarium.ros.world_node import world_node
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.lockstep.direct import DirectTransport
+from animarium.runtime.meal_notice import MealNotice
 from animarium.runtime.run_folder import RunFolder
 from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
@@ -45,6 +46,7 @@ class Launch:
     observers: Sequence[Observer] = ()
     record: bool = False
     keeper: int | None = None
+    namespace: str = ""
 
     def __post_init__(self) -> None:
         if self.transport not in TRANSPORTS:
@@ -53,6 +55,8 @@ class Launch:
             raise InputError(f"--speed: found {self.speed}; should be above 0, or max")
         if self.record and self.transport == "direct":
             raise InputError("--record needs a ROS transport, whose topics it records")
+        if self.namespace and self.transport == "direct":
+            raise InputError("--namespace needs a ROS transport, whose names it moves")
         if self.paused and self.transport == "direct":
             raise InputError("--paused needs a ROS transport, whose services can end the pause")
 
@@ -67,6 +71,7 @@ def run(
     transport: str = "ros",
     speed: float | None = None,
     record: bool = False,
+    namespace: str = "",
 ) -> Result:
     """Do what `animarium run` does. `overrides` maps `--set` paths to values."""
     loaded = load_scenario(scenario, with_flags(overrides, seed=seed, duration=duration))
@@ -74,7 +79,7 @@ def run(
         loaded,
         str(scenario),
         None if out is None else Path(out),
-        Launch(transport, speed, record=record),
+        Launch(transport, speed, record=record, namespace=namespace),
     )
 
 
@@ -84,9 +89,11 @@ def resume(
     duration: float | None = None,
     transport: str = "ros",
     speed: float | None = None,
+    namespace: str = "",
 ) -> Result:
     """Do what `animarium run --resume` does. `duration` is the total."""
-    return carry_on(Path(folder), load_resumed(Path(folder), duration), Launch(transport, speed))
+    launch = Launch(transport, speed, namespace=namespace)
+    return carry_on(Path(folder), load_resumed(Path(folder), duration), launch)
 
 
 def load_resumed(folder: Path, duration: float | None) -> Scenario:
@@ -143,12 +150,14 @@ def _session(
         interrupts = stack.enter_context(Interrupts())
         session = Session(simulation, scenario.duration, speed, interrupts)
         session.paused, session.keeper, record_in = launch.paused, launch.keeper, None
-        simulation.observers += launch.observers
+        simulation.observers += [*launch.observers, MealNotice()]
         if launch.transport == "direct":
             simulation.start(DirectTransport())
         else:
             separate = launch.transport == "processes"
-            node = world_node(session, interrupts, separate, launch.key, launch.record)
+            node = world_node(
+                session, interrupts, separate, launch.key, launch.record, launch.namespace
+            )
             transport, record_in = stack.enter_context(node)
             simulation.start(transport)
 

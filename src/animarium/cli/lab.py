@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from animarium.cli.options import Changes, Record, Seed, parse_changes
+from animarium.cli.options import Changes, Namespace, Record, Seed, parse_changes
 from animarium.core.errors import InputError, RunError
 
 
@@ -22,6 +22,7 @@ def lab(
     changes: Changes = None,
     out: Annotated[Path | None, typer.Option(help="The run folder; else one under runs/.")] = None,
     record: Record = False,
+    namespace: Namespace = "",
     host: Annotated[
         str, typer.Option(help="Whoever can reach it controls the world.")
     ] = "127.0.0.1",
@@ -39,11 +40,13 @@ def lab(
     from animarium.lab.own_world import OwnWorld
     from animarium.lab.page import Page, open_server
     from animarium.ros.client import RemoteWorld
+    from animarium.ros.graph import checked_namespace
     from animarium.ros.presence import domain_is_taken
     from animarium.ros.recording.replay import Replay, find_recording
     from animarium.scenario.files import load_scenario, shipped_scenarios
     from animarium.scenario.overrides import with_flags
 
+    namespace = checked_namespace(namespace)
     flags = (
         [f"--set={change}" for change in changes or ()]
         + [f"--seed={seed}"] * (seed is not None)
@@ -52,7 +55,7 @@ def lab(
     recording = (
         find_recording(Path(scenario)) if scenario and scenario not in shipped_scenarios() else None
     )
-    attach |= not (scenario or flags or out) and domain_is_taken()
+    attach |= not (scenario or flags or out) and domain_is_taken(namespace)
     if (attach and scenario) or ((attach or recording) and (flags or out)):
         raise InputError(
             "SCENARIO, --seed, --set, --out and --record are for a world that the lab starts"
@@ -69,11 +72,16 @@ def lab(
         if out:
             check_unused(out)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        source = Replay(recording) if recording else stack.enter_context(RemoteWorld())
+        source = (
+            Replay(recording, namespace)
+            if recording
+            else stack.enter_context(RemoteWorld(namespace))
+        )
         server, own = open_server(host, port), None
         stack.callback(server.stop)
         if isinstance(source, RemoteWorld) and not attach:
-            own = stack.enter_context(closing(OwnWorld(source, [scenario or "beca", *flags], out)))
+            words = [scenario or "beca", *flags, f"--namespace={namespace}"]
+            own = stack.enter_context(closing(OwnWorld(source, words, out)))
             own.wait()
         page = Page(server, source, own)
         doing = "replays the recording" if recording else "is attached" if attach else "is open"

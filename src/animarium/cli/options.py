@@ -12,6 +12,7 @@ Changes = Annotated[
     typer.Option("--set", metavar="PATH=VALUE", help="Change a setting; may be repeated."),
 ]
 Record = Annotated[bool, typer.Option("--record", help="Keep a rosbag2 in the folder too.")]
+Namespace = Annotated[str, typer.Option(help="The ROS namespace of the whole world.")]
 WorkerCount = Annotated[int, typer.Option("--workers", help="Processes on this machine.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")]
 

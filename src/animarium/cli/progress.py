@@ -57,8 +57,9 @@ class Progress:
     def due(self) -> bool:
         return time.monotonic() >= self._next_at
 
-    def show(self, done: float, total: float, detail: str) -> None:
-        text = f"{done:.0f}/{total:.0f} {self._unit}  {detail}".rstrip()
+    def show(self, done: float, total: float | None, detail: str) -> None:
+        of = "" if total is None else f"/{total:.0f}"
+        text = f"{done:.0f}{of} {self._unit}  {detail}".rstrip()
         if self._bar.disable:
             print(text, file=sys.stderr, flush=True)
         self._bar.update(self._task, completed=done, total=total, description=text, refresh=True)

@@ -1,12 +1,13 @@
 """This module defines the command `animarium run`."""
 
 import math
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from animarium.cli.options import SCENARIO_HELP, Changes, Record, Seed, parse_changes
+from animarium.cli.options import SCENARIO_HELP, Changes, Namespace, Record, Seed, parse_changes
 from animarium.cli.progress import Progress, announce_compiling
 from animarium.core.errors import InputError
 
@@ -14,7 +15,9 @@ from animarium.core.errors import InputError
 def run(
     scenario: Annotated[str | None, typer.Argument(help=SCENARIO_HELP)] = None,
     seed: Seed = None,
-    duration: Annotated[float | None, typer.Option(help="Simulated seconds, in total.")] = None,
+    duration: Annotated[
+        float | None, typer.Option(help="Simulated seconds in total; inf is until stopped.")
+    ] = None,
     speed: Annotated[
         str | None, typer.Option(metavar="FACTOR|max", help="Relative to real time.")
     ] = None,
@@ -28,12 +31,14 @@ def run(
         bool, typer.Option("--paused", help="Wait for /world/pause or /world/step.")
     ] = False,
     record: Record = False,
+    namespace: Namespace = "",
     keeper: Annotated[int | None, typer.Option(hidden=True)] = None,
     launch_key: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Run a scenario and record it in a folder."""
     from animarium.api import running
     from animarium.cli.run_report import RunProgress, describe
+    from animarium.ros.environment import prepare_environment
     from animarium.scenario.files import load_scenario
     from animarium.scenario.overrides import with_flags
 
@@ -48,11 +53,19 @@ def run(
     else:
         overrides = with_flags(parse_changes(changes), seed=seed, duration=duration)
         loaded = load_scenario(scenario, overrides)
+    if "--ros-args" in sys.argv and transport != "direct":
+        prepare_environment()
+        from animarium.ros.overrides import parameter_changes
+
+        if asked := parameter_changes(loaded, namespace):
+            if scenario is None:
+                raise InputError("--resume takes no parameters of stages: its folder has them")
+            loaded = load_scenario(scenario, overrides | asked)
     announce_compiling()
     with Progress("s") as progress:
         observers = [] if keeper else [RunProgress(progress, loaded.duration)]
         launch = running.Launch(
-            transport, _parse_speed(speed), paused, launch_key, observers, record, keeper
+            transport, _parse_speed(speed), paused, launch_key, observers, record, keeper, namespace
         )
         if resume is not None:
             result = running.carry_on(resume, loaded, launch)

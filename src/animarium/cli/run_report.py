@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from animarium.api.running import Result
 from animarium.cli.progress import Progress
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.scenario.schema import UNTIL_STOPPED
 from animarium.world.world import Event
 
 LISTED_AGENTS = 12
@@ -20,7 +21,7 @@ def _meals(ate: Mapping[str, int]) -> str:
 
 class RunProgress(Observer):
     def __init__(self, progress: Progress, duration: float) -> None:
-        self._progress, self._duration = progress, duration
+        self._progress, self._duration = progress, duration if duration < UNTIL_STOPPED else None
 
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
         if self._progress.due:

@@ -1,13 +1,25 @@
 """These placeholders let another ROS node act as an agent's perception, controller or servo."""
 
-from typing import ClassVar, Literal, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from animarium.core import registry
+from animarium.core.errors import unknown
 from animarium.core.signals import JointState, Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
 
 COMMANDS: Topics = {"cmd_vel": Velocity, "joint_targets": JointState, "actions": Signals}
+
+
+def _model(name: Any) -> tuple[int, Mapping[str, Any]]:
+    """Return the rate and the equipment of a controller with its default settings."""
+    if name not in (known := registry.names("controller")):
+        raise ValueError(f"like: {unknown('controller type', name, known)}")
+    controller = registry.find("controller", name)
+    settings = controller.Settings.model_validate({"type": name})
+    return settings.rate, controller.equip(settings)
 
 
 class ExternalSettings(PartSettings):
@@ -24,12 +36,23 @@ class ExternalControllerSettings(ExternalSettings):
     watchdog: float = Field(default=0.5, gt=0, le=1e6)
     """A command holds for this many simulated seconds."""
 
+    like: str | None = None
+    """It gets the sensors, perception, servo, rate and outputs that this controller would."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _copy(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or data.get("like") is None:
+            return data
+        rate, equipment = _model(data["like"])
+        wheeled = equipment.get("servo", {}).get("type", "wheels") == "wheels"
+        outputs = "cmd_vel" if wheeled else "joint_targets", "actions"
+        return {"rate": rate, "outputs": outputs} | data
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.lockstep and not self.stamped:
             raise ValueError("lockstep needs stamps, so `stamped` must stay true")
-        if "actions" in self.outputs and not self.lockstep:
-            raise ValueError("outputs: `actions` needs lockstep: true")
         return self
 
 
@@ -37,6 +60,10 @@ class External(Stage[ExternalControllerSettings]):
     """This placeholder declares an external controller's topics, and is never instantiated."""
 
     Settings = ExternalControllerSettings
+
+    @classmethod
+    def equip(cls, settings: ExternalControllerSettings) -> Mapping[str, Any]:
+        return _model(settings.like)[1] if settings.like else {}
 
     @classmethod
     def ports(cls, settings: ExternalControllerSettings, anatomy: Anatomy) -> Ports:

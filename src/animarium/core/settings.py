@@ -25,7 +25,7 @@ Model = TypeVar("Model", bound=BaseModel)
 _NAME = r"[a-z][a-z0-9_]{0,63}"
 
 
-def _check_name(name: str) -> str:
+def check_name(name: str) -> str:
     if not re.fullmatch(_NAME, name):
         meant = re.sub(r"[ -]+", "_", name.strip().lower())
         hint = suggestion(meant, [meant] if re.fullmatch(_NAME, meant) else [])
@@ -42,7 +42,7 @@ def _refuse_truth(value: Any) -> Any:
     return value
 
 
-Name = Annotated[str, AfterValidator(_check_name)]
+Name = Annotated[str, AfterValidator(check_name)]
 Coordinate = Annotated[float, BeforeValidator(_refuse_truth), Field(ge=-1e4, le=1e4)]
 Length = Annotated[float, BeforeValidator(_refuse_truth), Field(gt=0, le=1e4)]
 Fraction = Annotated[float, BeforeValidator(_refuse_truth), Field(ge=0, le=1)]

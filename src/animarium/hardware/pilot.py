@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 
 from animarium.core.signals import JointState, Signal, Velocity
 from animarium.hardware.brain import Brain
@@ -31,6 +32,8 @@ class Pilot:
         self.profile, agent = profile, embodied(profile, scenario, name)
         self.senses = Senses(profile, feeds_of(profile, agent.anatomy))
         self.brain, self._guard = Brain(profile, scenario, agent, self.senses), Guard(profile)
+        self.name_of: Callable[[str], str] = profile.resolve
+        """This gives a topic's name in messages. A link knows of remappings, and replaces it."""
         self.emergency: str | None = None
         self.notes: deque[tuple[float, str, str]] = deque()
         """Each note gives a time, an event (halted, resumed or blocked) and the reason for it."""
@@ -41,7 +44,7 @@ class Pilot:
 
     def _hindrance(self, now: float) -> str | None:
         for topic, fault in self.senses.faults(now).items():
-            return self.emergency or f"{self.profile.resolve(topic)}: {fault}"
+            return self.emergency or f"{self.name_of(topic)}: {fault}"
         return self.emergency or (None if self.brain.alive else "dead")
 
     def think(self, now: float) -> dict[str, Signal]:

@@ -1,27 +1,19 @@
 """This module defines a robot's profile: its topics, size and limits, and how it eats and dies."""
 
-import re
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from animarium.core.errors import brief, unknown
+from animarium.core.errors import unknown
 from animarium.core.settings import Coordinate, Fraction, Length, Name, Settings
 from animarium.hardware.default_body import Size, default_body
 from animarium.robot.camera import Degrees, Mount
 from animarium.scenario.body_file import BodyFile
 from animarium.scenario.instruments import CameraSettings, LaserSettings, Metres
+from animarium.scenario.ros_settings import Topic
 from animarium.scenario.settings_file import SettingsFiles
 
-
-def _check_topic(topic: str) -> str:
-    if "__" in topic or not re.fullmatch(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
-        raise ValueError(f"found {brief(topic)}; should be a ROS name, such as camera/image_raw")
-    return topic
-
-
-Topic = Annotated[str, AfterValidator(_check_topic)]
 Positive = Annotated[float, Field(gt=0, le=1000)]
 
 
@@ -153,6 +145,10 @@ class Profile(Settings):
             return self.body
         assert self.size
         return default_body(self.size)
+
+    def within(self, namespace: str) -> "Profile":
+        """Return the profile in a ROS namespace, unless it names one of its own."""
+        return self.model_copy(update={"namespace": self.namespace or namespace or None})
 
     def resolve(self, topic: str) -> str:
         if topic.startswith("/"):

@@ -59,9 +59,11 @@ def rehearsed(profile: Profile, scenario: Scenario, name: str | None) -> tuple[S
         "perception": {"type": "none"},
         "servo": servo,
         "trace": True,
+        "ros": {"prefix": False},
     }
     agents = [
-        robot if other.name == agent.name else other.document() for other in scenario.members()
+        robot if other.name == agent.name else other.document() | {"ros": {}}
+        for other in scenario.members()
     ]
     document = scenario.document() | {"agents": agents}
     return parse(Scenario, document, "", Origin(known_types=scenario.own_types)), agent.name

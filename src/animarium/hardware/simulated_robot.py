@@ -14,7 +14,8 @@ from animarium.hardware.profile import Profile, Ranger
 from animarium.hardware.rehearsal import ranger_name
 from animarium.hardware.sensing.readings import Pose, Range, Values
 from animarium.hardware.trajectories import Trajectory
-from animarium.robot.wheels import find_axle, find_wheels
+from animarium.robot.odometry import WheelOdometry
+from animarium.robot.wheels import find_axle
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body
 from animarium.world.world import Event, World
@@ -37,11 +38,26 @@ def _in_array(ranger: Ranger, distance: float) -> float:
 
 class SimulatedRobot(Observer):
     def __init__(self, profile: Profile, name: str) -> None:
-        self._profile, self._name = profile, name
+        self._profile, self.name = profile, name
         self._outbox: deque[Delivery] = deque()
-        self._odometry, self._wheel_angles = Pose(), (0.0, 0.0)
+        wheeled = profile.cmd_vel and profile.odometry
+        random = np.random.default_rng(0)  # it adds no noise, since the wheels slip
+        self.odometry = WheelOdometry(profile.build.robot, 0.0, random) if wheeled else None
         self._commands: list[Velocity | Trajectory | Signals] = []
         self._splines: dict[tuple[str, ...], Any] = {}
+
+    def sensor_topic(self, topic: str) -> str | None:
+        """Return which of the agent's sensors is behind one of the profile's topics, if one is."""
+        profile = self._profile
+        own = {robots: name for name, robots in profile.topics.items()}
+        own |= {
+            ranger.topic: f"sensors/{ranger_name(n)}" for n, ranger in enumerate(profile.ranges)
+        }
+        if profile.scan:
+            own[profile.scan.topic] = "sensors/robot_scan"
+        if camera := profile.camera:
+            own |= dict.fromkeys((camera.topic, camera.info or ""), "sensors/robot_camera")
+        return own.get(topic)
 
     def command(self, command: Velocity | Trajectory | Signals) -> None:
         self._commands.append(command)
@@ -51,8 +67,8 @@ class SimulatedRobot(Observer):
             yield self._outbox.popleft()
 
     def exchanged(self, simulation: Simulation) -> None:
-        world, latest = simulation.world, simulation.signals(self._name)
-        body = world.bodies[self._name]
+        world, latest = simulation.world, simulation.signals(self.name)
+        body = world.bodies[self.name]
         slowest = world.settings.rate // FASTEST_RATE
         periods = {topic: sensor.period for topic, sensor in body.sensors.items()}
         periods["servo_state"] = periods["joint_states"]
@@ -74,8 +90,12 @@ class SimulatedRobot(Observer):
         if (camera := profile.camera) and "sensors/robot_camera" in fresh:
             yield from [(camera.info, camera.lens)] if camera.info else []
             yield camera.topic, fresh["sensors/robot_camera"]
-        if profile.odometry and world.tick % (world.settings.rate // ODOMETRY_RATE) == 0:
-            yield profile.odometry, self._reckon(latest["joint_states"])
+        if (
+            self.odometry
+            and profile.odometry
+            and world.tick % (world.settings.rate // ODOMETRY_RATE) == 0
+        ):
+            yield profile.odometry, self._reckon(world.time, latest["joint_states"])
         arrays: dict[str, dict[int, float]] = {}
         for number, ranger in enumerate(profile.ranges):
             if isinstance(cone := fresh.get(f"sensors/{ranger_name(number)}"), Scan):
@@ -90,20 +110,15 @@ class SimulatedRobot(Observer):
                 Values(tuple(known.get(index, math.nan) for index in range(max(known) + 1))),
             )
 
-    def _reckon(self, joints: JointState) -> Pose:
+    def _reckon(self, time: float, joints: JointState) -> Pose:
         """From the wheels alone, so it drifts as they slip."""
-        names, drive = find_wheels(self._profile.build.robot)
-        left, right = (joints.position[joints.names.index(name)] for name in names)
-        left_rim = (left - self._wheel_angles[0]) * drive.left_radius
-        right_rim = (right - self._wheel_angles[1]) * drive.right_radius
-        self._odometry = self._odometry.moved(
-            (left_rim + right_rim) / 2, (right_rim - left_rim) / drive.track
-        )
-        self._wheel_angles = left, right
-        return self._odometry
+        assert self.odometry
+        self.odometry.read(time, joints)
+        x, y, yaw = self.odometry.pose.tolist()
+        return Pose(complex(x, y), yaw)
 
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
-        world, name = simulation.world, self._name
+        world, name = simulation.world, self.name
         body = world.bodies[name]
         commands, self._commands = self._commands, []
         for command in commands:
@@ -120,7 +135,7 @@ class SimulatedRobot(Observer):
 
     def _begin(self, trajectory: Trajectory, world: World) -> None:
         """As joint_trajectory_controller does, along cubics from the measured state."""
-        now = world.physics.joints(self._name)
+        now = world.physics.joints(self.name)
         rows = [now.names.index(joint) for joint in trajectory.joints]
         points = [
             (0.0, np.take(now.position, rows), np.take(now.velocity, rows)),

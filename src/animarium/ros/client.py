@@ -25,8 +25,8 @@ MATCHING = 3.0
 
 
 class RemoteWorld:
-    def __init__(self) -> None:
-        self.reader, self._graph, self._closing = SceneReader(), Graph(), False
+    def __init__(self, namespace: str = "") -> None:
+        self.reader, self._graph, self._closing = SceneReader(), Graph(namespace), False
         self._node = node = self._graph.node(f"lab_{os.getpid()}")
         for topic, (kind, read) in self.reader.readers.items():
             qos = (
@@ -36,7 +36,7 @@ class RemoteWorld:
             )
             node.create_subscription(kind, topic, read, qos)
         self._clients = {
-            name: node.create_client(kind, f"/world/{name}") for name, kind in SERVICES.items()
+            name: node.create_client(kind, f"world/{name}") for name, kind in SERVICES.items()
         }
 
     def __enter__(self) -> Self:

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import TwistStamped
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.duration import Duration
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Imu, LaserScan
 from sensor_msgs.msg import Image as ImageMessage
 from sensor_msgs.msg import JointState as JointStateMessage
+from std_msgs.msg import Header
 
 from animarium.core.signals import Attitude, Image, JointState, Scan, Signal, Signals, Velocity
 from animarium.msg import Signals as SignalsMessage
@@ -86,6 +88,11 @@ def _read_attitude(message: Any) -> Attitude:
     return Attitude((turned.x, turned.y, turned.z, turned.w), (spin.x, spin.y, spin.z))
 
 
+def printable(text: str) -> str:
+    """Return a text that a ROS string can hold, whatever a request put into it."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def read_twist(twist: Any) -> Velocity:
     return Velocity(twist.linear.x, twist.angular.z)
 
@@ -108,24 +115,50 @@ CONVERSIONS: dict[type, Conversion] = {
 }
 
 
+def _fill_twist(twist: Any, signal: Velocity) -> None:
+    twist.linear.x, twist.angular.z = signal.forward, signal.turn
+
+
+TWIST = Conversion(Twist, _fill_twist, read_twist)
+"""This is a velocity with no stamp, as Jazzy's teleop and Nav2 send it."""
+
+
 class SignalPublisher:
     """This publishes one topic's signals as ROS messages."""
 
-    def __init__(self, node: Node, topic: str, signal: type[Signal], frame: str) -> None:
-        self._conversion = CONVERSIONS[signal]
+    def __init__(
+        self,
+        node: Node,
+        topic: str,
+        signal: type[Signal],
+        frame: str,
+        rate: int = 0,
+        stamped: bool = True,
+    ) -> None:
+        self._conversion = TWIST if signal is Velocity and not stamped else CONVERSIONS[signal]
         self._publisher = node.create_publisher(self._conversion.message, topic, RELIABLE)
+        self.topic: str = self._publisher.topic_name
         self._message = self._conversion.message()  # reused, since building one is slow
-        self._message.header.frame_id = frame
+        self._header = getattr(self._message, "header", Header())
+        self._header.frame_id = frame
+        if signal is Scan and rate:
+            self._message.scan_time = 1 / rate
 
     @property
-    def watched(self) -> bool:
-        return bool(self._publisher.get_subscription_count())
+    def listeners(self) -> int:
+        return int(self._publisher.get_subscription_count())
 
     def publish(self, stamp: Time, signal: Signal) -> None:
-        self._message.header.stamp = stamp
+        self._header.stamp = stamp
         self._conversion.fill(self._message, signal)
         self._publisher.publish(self._message)
 
     def probe(self) -> None:
         """Send an empty message with a zero stamp, to test the connection."""
-        self._publisher.publish(self._conversion.message())
+        probe = self._conversion.message()
+        probe.header.frame_id = self._header.frame_id
+        self._publisher.publish(probe)
+
+    def drain(self) -> None:
+        """Wait briefly until what was sent has been received."""
+        self._publisher.wait_for_all_acked(Duration(seconds=0.5))

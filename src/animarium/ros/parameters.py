@@ -1,13 +1,60 @@
 """This module exposes scalar settings as ROS parameters, checked by their schema."""
 
+import math
+import sys
 from collections.abc import Callable
+from copy import copy
+from functools import cache
 from typing import Any
 
-from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from pydantic import TypeAdapter
+from rcl_interfaces.msg import (
+    FloatingPointRange,
+    IntegerRange,
+    ParameterDescriptor,
+    SetParametersResult,
+)
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from animarium.core.errors import InputError
 from animarium.core.settings import Settings
+
+_BOUNDS = {
+    "minimum": "at least",
+    "exclusiveMinimum": "above",
+    "maximum": "at most",
+    "exclusiveMaximum": "below",
+}
+_TYPES = {"boolean": bool, "integer": int, "number": float, "string": str}
+
+
+@cache
+def _describe(model: type[Settings], name: str) -> tuple[type | None, ParameterDescriptor]:
+    """Return a setting's type, or None if it may have several, and its descriptor."""
+    field = model.model_fields[name]
+    schema = TypeAdapter(field.rebuild_annotation()).json_schema()
+    kind = _TYPES.get(schema.get("type", ""))
+    # Behind a validator, pydantic lists a bound under the name that it was given.
+    short = dict(zip(("ge", "gt", "le", "lt"), _BOUNDS, strict=True))
+    schema = {short.get(key, key): value for key, value in schema.items()}
+    limits = [f"{words} {schema[key]:g}" for key, words in _BOUNDS.items() if key in schema]
+    choices = [f"one of: {', '.join(map(str, schema['enum']))}"] if "enum" in schema else []
+    descriptor = ParameterDescriptor(
+        dynamic_typing=kind is None,
+        read_only=bool(field.frozen),
+        description=field.description or "",
+        additional_constraints=", ".join(limits + choices),
+    )
+    if limits and kind in (int, float):
+        far = sys.maxsize if kind is int else math.inf
+        low = kind(schema.get("minimum", schema.get("exclusiveMinimum", -far)))
+        high = kind(schema.get("maximum", schema.get("exclusiveMaximum", far)))
+        if kind is int:
+            descriptor.integer_range = [IntegerRange(from_value=low, to_value=min(high, far))]
+        else:
+            descriptor.floating_point_range = [FloatingPointRange(from_value=low, to_value=high)]
+    return kind, descriptor
 
 
 def expose(
@@ -15,31 +62,47 @@ def expose(
     current: Callable[[], Settings],
     apply: Callable[[Any, dict[str, Any]], None],
 ) -> None:
-    """Declare the parameters. `apply` gets the new settings, and the values that changed."""
-    fields = type(current()).model_fields
+    """Declare the parameters. `apply` gets the new settings, and the values that changed.
+
+    Their starting values are the settings', into which any `--ros-args` have already gone.
+    """
+    model = type(current())
     scalars = {name: v for name, v in current() if isinstance(v, bool | int | float | str)}
-    for name, value in scalars.items():
-        # Dynamic typing, or a float parameter would refuse `0`.
-        descriptor = ParameterDescriptor(
-            dynamic_typing=True,
-            read_only=bool(fields[name].frozen),
-            description=fields[name].description or "",
-        )
-        node.declare_parameter(name, value, descriptor, ignore_override=True)
+    refusal = ""
+
+    def typed(name: str, value: Any) -> Any:
+        kind = _describe(model, name)[0]
+        return kind(value) if kind in (int, float) else value
+
+    declared = [(n, typed(n, v), copy(_describe(model, n)[1])) for n, v in scalars.items()]
+    node.declare_parameters("", declared, ignore_override=True)
 
     def changes(parameters: list[Any]) -> dict[str, Any]:
         return {given.name: given.value for given in parameters if given.name in scalars}
 
-    def check(parameters: list[Any]) -> SetParametersResult:
+    def convert(parameters: list[Any]) -> list[Any]:
+        """Give each value its setting's type, so that `0` and `"0.5"` can set a float.
+
+        Refused values are swapped for the present ones, or rclpy would answer first with less.
+        """
+        nonlocal refusal
         try:
-            current().changed(**changes(parameters))
+            refusal, settings = "", current().changed(**changes(parameters))
         except InputError as error:
-            return SetParametersResult(successful=False, reason=str(error))
-        return SetParametersResult(successful=True)
+            refusal, settings = str(error), current()
+        return [
+            Parameter(p.name, value=typed(p.name, getattr(settings, p.name)))
+            if p.name in scalars
+            else p
+            for p in parameters
+        ]
 
     def commit(parameters: list[Any]) -> None:
         if values := changes(parameters):
             apply(current().changed(**values), values)
 
-    node.add_on_set_parameters_callback(check)
+    node.add_pre_set_parameters_callback(convert)
+    node.add_on_set_parameters_callback(
+        lambda _: SetParametersResult(successful=not refusal, reason=refusal)
+    )
     node.add_post_set_parameters_callback(commit)

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Future
+from importlib.util import find_spec
 from threading import Thread
 from typing import Any
 
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PointStamped
 from pydantic import Field
 from rclpy.executors import SingleThreadedExecutor
@@ -14,7 +16,8 @@ from std_srvs.srv import SetBool, Trigger
 
 from animarium.core.documents import dump_yaml
 from animarium.core.settings import Settings
-from animarium.ros.graph import RELIABLE
+from animarium.ros.convert import printable
+from animarium.ros.graph import RELIABLE, Graph
 from animarium.ros.parameters import expose
 from animarium.runtime.client import Reply, WorldClient
 from animarium.runtime.session import Session
@@ -32,22 +35,22 @@ class Services:
     A node belongs to one executor, so they also have a hidden node. Close this to end both.
     """
 
-    def __init__(self, node: Node, session: Session, wake: Callable[[], None]) -> None:
-        self._node, self._session, self._client = node, session, WorldClient(session, wake)
-        self._own_node = Node(
-            "_services",
-            namespace="/world",
-            context=node.context,
-            enable_rosout=False,
-            start_parameter_services=False,
-        )
+    def __init__(self, graph: Graph, node: Node, session: Session, now: Callable[[], Time]) -> None:
+        self._node, self._session, self._client = node, session, WorldClient(session, graph.wake)
+        self._own_node = graph.detached_node("_services", "world")
         self._offer(SetBool, "pause")
         self._offer(Trigger, "reset")
         self._offer(Step, "step")
         for name in ("spawn", "remove", "save", "load", "inspect", "change"):
             self._offer(Document, name)
+        if find_spec("simulation_interfaces"):
+            from animarium.ros.standard.services import StandardServices
+
+            StandardServices(graph, self._own_node, session, self._client, now)
         self._clicked_kind, self._closing = "", False
-        node.create_subscription(PointStamped, "/clicked_point", self._hear_click, RELIABLE)
+        node.create_subscription(PointStamped, "clicked_point", self._hear_click, RELIABLE)
+        given = {k: v for k, v in graph.overrides("world").items() if k in Parameters.model_fields}
+        self._set_parameters(self._parameters().changed(**given), given)
         expose(node, self._parameters, self._set_parameters)
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(self._own_node)
@@ -70,12 +73,12 @@ class Services:
         def answer(request: Any, response: Any) -> Any:
             arguments = (getattr(request, key) for key in request.get_fields_and_field_types())
             reply = self._client.call(name, *arguments)
-            reply = reply._replace(message=reply.message.encode(errors="backslashreplace").decode())
+            reply = reply._replace(message=printable(reply.message))
             for key in response.get_fields_and_field_types():
                 setattr(response, key, getattr(reply, key))
             return response
 
-        self._own_node.create_service(kind, f"/world/{name}", answer)
+        self._own_node.create_service(kind, name, answer)
 
     def _parameters(self) -> Parameters:
         speed = 0.0 if math.isinf(self._session.speed) else self._session.speed
@@ -86,12 +89,14 @@ class Services:
         self._clicked_kind = parameters.clicked_kind
 
     def _hear_click(self, click: PointStamped) -> None:
+        logger, topic = self._node.get_logger(), self._node.resolve_topic_name("clicked_point")
+
         def report(reply: Future[Reply]) -> None:
             if not reply.result().success:
-                self._node.get_logger().warning(f"/clicked_point: {reply.result().message}")
+                logger.warning(f"{topic}: {reply.result().message}")
 
         if click.header.frame_id not in ("map", ""):
-            self._node.get_logger().warning("/clicked_point: rviz's fixed frame must be map")
+            logger.warning(f"{topic}: rviz's fixed frame must be map")
             return
         listed = (item.kind for item in self._session.simulation.world.settings.items)
         kind, place = self._clicked_kind or next(listed, "food"), [click.point.x, click.point.y]

@@ -13,6 +13,11 @@ def nanoseconds(stamp: Time) -> int:
     return int(stamp.sec * SECOND + stamp.nanosec)
 
 
+def as_message(nanoseconds: int) -> Time:
+    sec, nanosec = divmod(nanoseconds, SECOND)
+    return Time(sec=sec, nanosec=nanosec)
+
+
 class Stamps(NamedTuple):
     """This is the clock of one episode, which gives each physics tick a ROS stamp."""
 
@@ -24,8 +29,7 @@ class Stamps(NamedTuple):
         return self.offset + tick * SECOND // self.physics_rate
 
     def message(self, tick: int) -> Time:
-        sec, nanosec = divmod(self.at(tick), SECOND)
-        return Time(sec=sec, nanosec=nanosec)
+        return as_message(self.at(tick))
 
     def tick(self, stamp: int) -> int | None:
         """Return the tick that has exactly this stamp, or None if there is none."""

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from geometry_msgs.msg import Twist
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from animarium.core.signals import Signal
-from animarium.ros.convert import CONVERSIONS, read_twist
+from animarium.ros.convert import CONVERSIONS, TWIST
 from animarium.ros.graph import RELIABLE
 from animarium.ros.stamps import PROBE, Stamps, nanoseconds
-from animarium.runtime.lockstep.wiring import Input
+from animarium.runtime.lockstep.wiring import Input, Wiring
 
 ANY_PUBLISHER = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+WALL = Clock(clock_type=ClockType.STEADY_TIME)
 
 
 class LockstepSubscription:
@@ -24,6 +25,7 @@ class LockstepSubscription:
         node: Node,
         topic: str,
         port: Input,
+        wiring: Wiring,
         horizon: Callable[[], tuple[Stamps, int]],
         deliver: Callable[[str, int, Signal], None],
     ) -> None:
@@ -31,10 +33,22 @@ class LockstepSubscription:
         """This is true once a probe, the message that tests the connection, has arrived."""
         self._node, self._port, self._horizon, self._deliver = node, port, horizon, deliver
         self._conversion = CONVERSIONS[port.signal]
+        self._external = next(
+            (stage for stage in wiring.stages if stage.external and port.topic in stage.outputs),
+            None,
+        )
         self._warned = False
         self.subscription = node.create_subscription(
             self._conversion.message, topic, self._receive, RELIABLE
         )
+        self.topic: str = self.subscription.topic_name
+        self.reader: str = node.get_fully_qualified_name()
+
+    def waiting_for(self) -> str | None:
+        """Return what must happen before this subscription is known to work, if anything."""
+        if self._external and not self.crossed:
+            return f"an external {self._external.role} to answer a probe on {self.topic}"
+        return None if self.subscription.get_publisher_count() else f"a publisher of {self.topic}"
 
     def _receive(self, message: Any) -> None:
         stamp = nanoseconds(message.header.stamp)
@@ -47,9 +61,17 @@ class LockstepSubscription:
         elif stamp >= stamps.offset and not self._warned:
             self._warned = True
             self._node.get_logger().warning(
-                f"ignoring messages on {self.subscription.topic_name} whose stamps are not the "
-                "loop's. To drive an agent from outside, give it `controller: {type: external}`"
+                f"ignoring messages on {self.topic} whose stamps are not the loop's. {self._advice}"
             )
+
+    @property
+    def _advice(self) -> str:
+        if stage := self._external:
+            return (
+                f"An external {stage.role} must copy header.stamp from the `{stage.pacer.topic}` "
+                "that it answers, and not read a clock"
+            )
+        return "To drive an agent from outside, give it `controller: {type: external}`"
 
 
 class CommandSubscription:
@@ -58,30 +80,28 @@ class CommandSubscription:
     def __init__(
         self,
         node: Node,
+        agent: str,
         port: Input,
         stamped: bool,
         oldest_stamp: Callable[[], int],
         deliver: Callable[[str, Signal], None],
     ) -> None:
-        self._node, self._topic = node, port.topic
-        self._stamped, self._conversion = (
-            stamped or port.topic != "cmd_vel",
-            CONVERSIONS[port.signal],
-        )
+        self._node, self._agent, self._topic = node, agent, port.topic
+        self._stamped = stamped or port.topic != "cmd_vel"
+        self._conversion = CONVERSIONS[port.signal] if self._stamped else TWIST
         self._oldest_stamp, self._deliver = oldest_stamp, deliver
         self._warned: set[str] = set()
-        kind = self._conversion.message if self._stamped else Twist
         self._subscription = node.create_subscription(
-            kind, port.topic, self._receive, ANY_PUBLISHER
+            self._conversion.message, port.topic, self._receive, ANY_PUBLISHER
         )
-        node.create_timer(1.0, self._check_publishers)
+        node.create_timer(1.0, self._check_publishers, clock=WALL)
 
     def _receive(self, message: Any) -> None:
         if self._stamped and 0 < nanoseconds(message.header.stamp) < self._oldest_stamp():
             self._warn("dropping commands whose stamps are older than the watchdog")
             return
         try:
-            command = self._conversion.read(message) if self._stamped else read_twist(message)
+            command = self._conversion.read(message)
         except ValueError:
             self._warn("dropping commands that are not finite")
         else:
@@ -92,7 +112,7 @@ class CommandSubscription:
         other = "Twist" if self._stamped else "TwistStamped"
         for info in self._node.get_publishers_info_by_topic(self._subscription.topic_name):
             if info.topic_type == f"geometry_msgs/msg/{other}":
-                setting = f"agents{self._node.get_namespace().replace('/', '.')}.controller.stamped"
+                setting = f"agents.{self._agent}.controller.stamped"
                 self._warn(
                     f"a node publishes {other}, which is not heard. To accept it, use "
                     f"--set {setting}={str(not self._stamped).lower()}"

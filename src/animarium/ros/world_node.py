@@ -15,7 +15,12 @@ from animarium.runtime.session import Session
 
 @contextmanager
 def world_node(
-    session: Session, interrupts: Interrupts, separate: bool, launch_key: str | None, record: bool
+    session: Session,
+    interrupts: Interrupts,
+    separate: bool,
+    launch_key: str | None,
+    record: bool,
+    namespace: str,
 ) -> Iterator[tuple[Transport, Callable[[Path], None]]]:
     """Start the node. With `separate` the stages get processes, or those of the launch `key`.
 
@@ -32,19 +37,18 @@ def world_node(
     simulation, key = session.simulation, launch_key or secrets.token_hex(4)
     nodes = describe_nodes(simulation.scenario, separate) if separate else []
     with ExitStack() as stack:
-        stack.enter_context(claim_domain())
-        own_children = separate and launch_key is None
-        children = (
-            stack.enter_context(started_hosts(simulation.scenario, key)) if own_children else {}
-        )
-        graph = stack.enter_context(Graph())
+        graph = stack.enter_context(Graph(namespace, sim_time=True))
+        stack.enter_context(claim_domain(graph.namespace))
+        children = {}
+        if separate and launch_key is None:
+            children = stack.enter_context(started_hosts(simulation.scenario, key, graph.namespace))
         node = graph.node("world")
         placement = {description.name: description.process for description in nodes}
         hosts = Hosts(graph, node, key, simulation.origin, placement, children, interrupts)
         stack.callback(hosts.dismiss)
         hosts.checks.append(Presence(node, key).check)
         transport = RosTransport(graph, node, hosts, interrupts)
-        stack.enter_context(closing(Services(node, session, graph.wake)))
+        stack.enter_context(closing(Services(graph, node, session, transport.now)))
         simulation.observers.append(Telemetry(node, transport, session, record))
 
         def record_in(folder: Path) -> None:

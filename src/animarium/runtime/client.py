@@ -5,7 +5,8 @@ import json
 import math
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError
@@ -22,6 +23,7 @@ class Reply(NamedTuple):
     time: float
 
 
+Value = TypeVar("Value")
 Answer = tuple[str, str]
 """A request that succeeds is answered with a message and a document."""
 
@@ -36,25 +38,38 @@ class WorldClient:
 
     def submit(self, request: str, *arguments: Any) -> Future[Reply]:
         """Have the session carry out a request, such as `spawn` with a text, between steps."""
-        handle, reply = getattr(self, f"_{request}"), Future[Reply]()
+        return self._between_steps(partial(self._answer, getattr(self, f"_{request}"), arguments))
 
-        def answer() -> None:
-            try:
-                success, (message, document) = True, handle(*arguments)
-            except InputError as error:
-                success, message, document = False, str(error), ""
+    def _answer(self, handle: Callable[..., Answer], arguments: Any) -> Reply:
+        try:
+            success, (message, document) = True, handle(*arguments)
+        except InputError as error:
+            success, message, document = False, str(error), ""
+        return Reply(success, message, document, self._simulation.time)
+
+    def _between_steps(self, job: Callable[[], Value]) -> Future[Value]:
+        future = Future[Value]()
+
+        def work() -> None:
+            value = job()
             self._simulation.notify()
-            reply.set_result(Reply(success, message, document, self._simulation.time))
+            future.set_result(value)
 
-        self._session.jobs.append(answer)
+        self._session.jobs.append(work)
         self._wake()
-        return reply
+        return future
+
+    def _awaited(self, future: Future[Value]) -> Value | None:
+        wait(list[Future[Any]]([future, self._closed]), return_when="FIRST_COMPLETED")
+        return future.result() if future.done() else None
 
     def call(self, request: str, *arguments: Any) -> Reply:
         """Submit a request and wait for its reply. The session must run in another thread."""
-        reply = self.submit(request, *arguments)
-        wait([reply, self._closed], return_when="FIRST_COMPLETED")
-        return (reply if reply.done() else self._closed).result()
+        return self._awaited(self.submit(request, *arguments)) or self._closed.result()
+
+    def run(self, job: Callable[[], Value]) -> Value | None:
+        """Have the session call a function between steps. Return None if the run ends first."""
+        return self._awaited(self._between_steps(job))
 
     def close(self) -> None:
         """Refuse the calls that are waiting, and any later ones."""

@@ -104,7 +104,8 @@ class Loop:
                 own = commands[link.body.name]
                 if isinstance(joints := own["joint_commands"], JointState):
                     self.world.physics.command(link.body.name, joints)
-                if isinstance(actions := own.get("actions"), Signals):
+                lapsed = Signals() if link.wiring.unawaited else None
+                if isinstance(actions := own.get("actions", lapsed), Signals):
                     self._take_actions(link, actions)
 
     def _take_actions(self, link: Link, actions: Signals) -> None:

@@ -9,6 +9,8 @@ from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.simulation import ROUNDING, Simulation
 
 IDLE_SECONDS = 0.05
+GLANCE_SECONDS = 0.005
+"""While a paced run waits for its next step, its observers look in this often."""
 MAX_LAG = 0.5
 """A paced run makes up for this many wall seconds of delay, and gives up on more."""
 
@@ -27,6 +29,9 @@ class Session:
         self.jobs: deque[Callable[[], None]] = deque()
         self.wall_seconds = 0.0
         """This counts stepping, not waiting, and omits the first step, which loads code."""
+        self.lead = 0.0
+        """A paced run steps and then waits, so it is this many simulated seconds ahead of time."""
+        self.quitting = False
         self._warm = False
         self._interrupts = interrupts
         self._next_step_at = 0.0
@@ -34,6 +39,8 @@ class Session:
     @property
     def ended(self) -> str | None:
         """This says why the run is over, if it is."""
+        if self.quitting:
+            return "interrupted"
         if self.keeper:
             return (
                 "interrupted" if self._interrupts.requested or os.getppid() != self.keeper else None
@@ -51,14 +58,26 @@ class Session:
         while not (ended := self.ended):
             wait = IDLE_SECONDS if self.paused else self._next_step_at - time.monotonic()
             if self.jobs:
+                self.lead = 0.0
                 self.jobs.popleft()()
                 simulation.notify()
             elif wait > 0:
-                simulation.transport.idle(min(wait, IDLE_SECONDS))
+                simulation.transport.idle(wait if self.paused else min(wait, GLANCE_SECONDS))
+                self._update_lead()
+                simulation.notify()
+            elif self.lead:
+                self.lead = 0.0
                 simulation.notify()
             else:
-                self._step()
+                self._step(paced=True)
+        if self.lead:
+            self.lead = 0.0
+            simulation.notify()
         return ended
+
+    def _update_lead(self) -> None:
+        left = self._next_step_at - time.monotonic()
+        self.lead = min(self.lead, left * self.speed) if left > 0 and not self.paused else 0.0
 
     def set_speed(self, speed: float) -> None:
         self.speed, self._next_step_at = speed, 0.0
@@ -71,11 +90,14 @@ class Session:
             self._step()
         self.paused = True
 
-    def _step(self) -> None:
-        started, before = time.monotonic(), self.simulation.world.time
-        self.simulation.turn()
+    def _step(self, paced: bool = False) -> None:
+        simulation, started = self.simulation, time.monotonic()
+        sensed = simulation.sense()
+        seconds = sensed[1] / simulation.world.settings.rate
+        on_time = not self.paused and 0 <= started - self._next_step_at < MAX_LAG
+        self._next_step_at = (self._next_step_at if on_time else started) + seconds / self.speed
+        self.lead = seconds if paced else 0.0
+        self._update_lead()
+        simulation.turn(sensed)
         self.wall_seconds += time.monotonic() - started if self._warm else 0
         self._warm = True
-        on_time = not self.paused and 0 <= started - self._next_step_at < MAX_LAG
-        paced = (self.simulation.world.time - before) / self.speed
-        self._next_step_at = (self._next_step_at if on_time else started) + paced

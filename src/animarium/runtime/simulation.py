@@ -172,7 +172,7 @@ class Simulation(Loop):
     def command(self, agent: str, **commands: Signal) -> None:
         """Drive an agent whose controller is `external`, until its watchdog runs out."""
         for topic, signal in commands.items():
-            self._direct.hold(self._link(agent).body.name, topic, signal)
+            self._direct.hold(self._link(agent).body.name, self.world.tick, topic, signal)
 
     def spawn(self, additions: Mapping[str, Any], trusted: bool = True) -> list[str]:
         """Add `agents`, `items`, `obstacles` or `objects`, and return their names.

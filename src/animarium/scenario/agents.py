@@ -5,20 +5,22 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     SerializeAsAny,
     ValidationInfo,
-    field_validator,
     model_validator,
 )
 
 from animarium.core import limits, registry
 from animarium.core.errors import brief
-from animarium.core.settings import Coordinate, Fraction, Name, Origin, Settings
+from animarium.core.settings import Coordinate, Fraction, Name, Origin, Settings, check_name
 from animarium.core.stage import Anatomy, PartSettings, Topics
+from animarium.robot.wheels import has_wheels
 from animarium.scenario.body_file import BodyFile
 from animarium.scenario.genome_files import with_genome
+from animarium.scenario.ros_settings import RosSettings
 
 STAGES = ("perception", "controller", "servo")
 Pose = tuple[Coordinate, Coordinate, Coordinate] | Literal["random"]
@@ -58,8 +60,17 @@ def _encoders(rate: int) -> PartSettings:
     return PartSettings(type="joints", rate=rate)
 
 
+def check_agent_name(name: str) -> str:
+    """Return a name that an agent can have, or raise ValueError."""
+    if check_name(name) == "world":
+        raise ValueError("'world' is reserved; choose another name")
+    if "__" in name:
+        raise ValueError(f"found '{name}'; ROS does not allow two underscores in a row")
+    return name
+
+
 class AgentSettings(Settings):
-    name: Name
+    name: Annotated[str, AfterValidator(check_agent_name)]
     label: str = Field(default="", max_length=1000)
     count: int | None = Field(default=None, ge=0, le=limits.AGENTS)
     """A count makes a group, whose members are NAME_0 onwards."""
@@ -74,6 +85,7 @@ class AgentSettings(Settings):
     """A default sensor is removed by null."""
     perception: Annotated[SerializeAsAny[PartSettings], part_of("perception")]
     servo: Annotated[SerializeAsAny[PartSettings], part_of("servo")]
+    ros: RosSettings = RosSettings()
 
     @model_validator(mode="before")
     @classmethod
@@ -103,19 +115,12 @@ class AgentSettings(Settings):
             }
         return data | filled
 
-    @field_validator("name")
-    @classmethod
-    def _not_reserved(cls, name: str) -> str:
-        if name == "world":
-            raise ValueError("'world' is reserved; choose another name")
-        if "__" in name:
-            raise ValueError(f"found '{name}'; ROS does not allow two underscores in a row")
-        return name
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.count is not None and self.count > 1 and self.pose != "random":
             raise ValueError("a group cannot share one pose; leave out `pose` to scatter it")
+        if self.ros.odometry.source == "wheels" and not has_wheels(self.body.robot):
+            raise ValueError("ros.odometry.source: its body does not drive on two wheels")
         return self
 
     def members(self) -> Iterator["AgentSettings"]:
@@ -124,6 +129,20 @@ class AgentSettings(Settings):
             yield self
         for index in range(self.count or 0):
             yield self.model_copy(update={"name": f"{self.name}_{index}", "count": None})
+
+    @property
+    def namespace(self) -> str:
+        """Its ROS nodes are in this namespace, below the world's."""
+        return self.name if self.ros.prefix else ""
+
+    def ros_name(self, name: str) -> str:
+        """Return what one of its frames is called."""
+        return f"{self.name}/{name}" if self.ros.prefix else name
+
+    def ros_topic(self, topic: str) -> str:
+        """Return one of its topics as it is named in a world that has no namespace."""
+        topic = self.ros.topics.get(topic, topic)
+        return topic if topic.startswith("/") else f"/{self.ros_name(topic)}"
 
     def stage(self, role: str) -> PartSettings:
         settings: PartSettings = getattr(self, role)

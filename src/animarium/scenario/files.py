@@ -14,7 +14,7 @@ from animarium.scenario.schema import Scenario
 from animarium.scenario.settings_file import SettingsFiles
 
 _FILES = SettingsFiles(Scenario, "scenario", "config/scenarios")
-shipped_scenarios, load_scenario = _FILES.shipped, _FILES.load
+shipped_scenarios, scenario_document, load_scenario = _FILES.shipped, _FILES.read, _FILES.load
 
 
 def sent_scenario(

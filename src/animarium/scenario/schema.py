@@ -15,17 +15,23 @@ from animarium.scenario.evolution import EvolutionSettings
 from animarium.scenario.world import WorldSettings
 
 TORQUE_SERVOS = ("pd", "stable_pd", "rerooting")
+UNTIL_STOPPED = 1e9
 
 
 class Scenario(Settings):
     format: Literal[1] = 1
     label: str = Field(default="", max_length=1000)
     seed: int = Field(default=0, ge=0, lt=2**63)
-    duration: float = Field(default=120.0, gt=0, le=1e9)
-    """A run lasts this many simulated seconds."""
+    duration: float = Field(default=120.0, gt=0, le=UNTIL_STOPPED)
+    """A run lasts this many simulated seconds. `inf` is stored as the most, which is 31 years."""
     world: WorldSettings = WorldSettings.model_validate({})
     agents: tuple[AgentSettings, ...] = ()
     evolution: EvolutionSettings = Field(default=EvolutionSettings(), validate_default=True)
+
+    @field_validator("duration", mode="before")
+    @classmethod
+    def _allow_inf(cls, given: Any) -> Any:
+        return UNTIL_STOPPED if str(given).strip().lower() in ("inf", ".inf") else given
 
     @field_validator("evolution")
     @classmethod
@@ -97,10 +103,16 @@ def not_one_agent(found: object, agents: Collection[str]) -> str:
 def check_roster(agents: Iterable[AgentSettings]) -> None:
     """Raise ValueError unless these agents can share a world."""
     names: Counter[str] = Counter()
+    bare: list[str] = []
     for agent in agents:
         names.update(member.name for member in agent.members())
+        bare += [] if agent.ros.prefix else [member.name for member in agent.members()]
         if len(names) > limits.AGENTS:
             raise ValueError(f"agents: more than the limit of {limits.AGENTS}")
     for name, uses in names.items():
         if uses > 1:
             raise ValueError(f"agents: the name '{name}' is used {uses} times")
+    if len(bare) > 1:
+        raise ValueError(
+            f"agents: {bare[0]} and {bare[1]} both have ros.prefix: false, and would share topics"
+        )

@@ -22,10 +22,10 @@ TRAIL_POINTS = 600
 
 
 def agent_look(agent: AgentSettings, urdf: int) -> AgentLook:
-    name, controller = agent.name, agent.controller
+    controller = agent.controller
     stages = {role: registry.find(role, agent.stage(role).type) for role in STAGES}
-    views = [f"/{name}/{role}/{view}" for role, stage in stages.items() for view in stage.views]
-    pictures = [f"/{name}/{topic}" for topic, kind in agent.anatomy.senses.items() if kind is Image]
+    views = [agent.ros_topic(f"{role}/{v}") for role, stage in stages.items() for v in stage.views]
+    pictures = [agent.ros_topic(t) for t, kind in agent.anatomy.senses.items() if kind is Image]
     colour, kind = agent.colour or TRAIL_COLOUR, getattr(controller, "kind", None)
     return AgentLook(agent.label, colour, controller.type, kind, views, pictures, urdf)
 

@@ -101,4 +101,5 @@ class Objects:
 
 def _over(old: Placed, entry: ObjectSettings) -> ObjectSettings:
     kept = old.prism.document() | {"at": (old.x, old.y), "yaw": old.yaw}
-    return ObjectSettings.model_validate(kept | entry.model_dump(exclude_none=True))
+    given = entry.model_dump(exclude_none=True, exclude={"name"})
+    return ObjectSettings.model_validate(kept | given)

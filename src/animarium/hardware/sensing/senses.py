@@ -118,6 +118,13 @@ class Senses:
                 )
         return faults
 
+    def robot_time(self, now: float) -> float | None:
+        """Return what the robot's clock says, judged by the stamps of its base if it has any."""
+        for topic in (self._profile.odometry or "", *self.feeds):
+            if (sample := self.samples.get(topic)) and sample.stamp:
+                return now - sample.lag
+        return None
+
     def reckon(self, forward: float, turn: float) -> None:
         """Advance the pose by the commanded metres and radians, if the robot has no odometry."""
         if not self._profile.odometry:

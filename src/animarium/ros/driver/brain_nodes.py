@@ -46,8 +46,8 @@ class BrainNodes:
     def publish(self, sent: Mapping[str, Signal]) -> None:
         stamp = self._sensors.get_clock().now().to_msg()
         for topic, signal in sent.items():
-            if self._publishers[topic].watched:
+            if self._publishers[topic].listeners:
                 self._publishers[topic].publish(stamp, signal)
         for publisher, stage, view in self._views:
-            if publisher.watched:
+            if publisher.listeners:
                 publisher.publish(stamp, stage.view(view))

@@ -4,8 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from geometry_msgs.msg import TransformStamped, Vector3
+from nav_msgs.msg import Odometry
 from rclpy.duration import Duration
 from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import LaserScan
+from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory
 
 from animarium.core.signals import Signals, Velocity
@@ -15,8 +19,10 @@ from animarium.hardware.simulated_robot import SimulatedRobot
 from animarium.hardware.trajectories import Trajectory
 from animarium.ros.convert import read_twist
 from animarium.ros.driver.robot_messages import BASES, FEEDS, read_trajectory
-from animarium.ros.graph import RELIABLE, Graph
+from animarium.ros.graph import DEEP, LATCHED, RELIABLE, Graph
+from animarium.ros.viewers.frames import fixed_frames, joint_frames, sensor_frame
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.world.body import Body
 from animarium.world.world import Event
 
 
@@ -55,7 +61,9 @@ class RobotDrivers(Observer):
             node.create_subscription(
                 message, profile.resolve(topic), partial(self._receive, topic, read), RELIABLE
             )
-        self._received = False
+        self._tf = node.create_publisher(TFMessage, profile.resolve("tf"), DEEP)
+        self._tf_static = node.create_publisher(TFMessage, profile.resolve("tf_static"), LATCHED)
+        self._received, self._shown_tick = False, -1
 
     def _receive(self, topic: str, read: Callable[[Any], Any], message: Any) -> None:
         self._received = True
@@ -64,13 +72,35 @@ class RobotDrivers(Observer):
         except ValueError as problem:
             self._node.get_logger().error(f"{topic}: refused: {problem}", throttle_duration_sec=1)
 
+    def _place(self, message: Any, body: Body, sensor: str | None) -> None:
+        """Give a message its frames. Odometry goes to TF as well."""
+        if sensor in body.sensors:
+            message.header.frame_id = sensor_frame(body, sensor)
+            if isinstance(message, LaserScan):
+                message.scan_time = 1 / body.sensors[sensor].settings.rate
+        elif isinstance(message, Odometry) and (wheels := self._robot.odometry):
+            message.header.frame_id, message.child_frame_id = "odom", body.agent.body.robot.root
+            twist, pose = message.twist.twist, message.pose.pose
+            twist.linear.x, twist.angular.z = wheels.speeds.tolist()
+            edge = TransformStamped(header=message.header, child_frame_id=message.child_frame_id)
+            edge.transform.translation = Vector3(x=pose.position.x, y=pose.position.y)
+            edge.transform.rotation = pose.orientation
+            self._tf.publish(TFMessage(transforms=[edge]))
+
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
-        now, time = self._node.get_clock().now(), simulation.world.time
-        for topic, value, sensed_at in self._robot.deliveries(time):
+        now, world = self._node.get_clock().now(), simulation.world
+        body = world.bodies[self._robot.name]
+        if self._shown_tick < 0:
+            self._tf_static.publish(TFMessage(transforms=fixed_frames(now.to_msg(), body)))
+        if simulation.on_row and self._shown_tick != world.tick:
+            self._shown_tick = world.tick
+            self._tf.publish(TFMessage(transforms=joint_frames(now.to_msg(), world, body)))
+        for topic, value, sensed_at in self._robot.deliveries(world.time):
             conversion = FEEDS[self._feeds[topic].kind]
             conversion.fill(message := conversion.message(), value)
             if hasattr(message, "header"):
-                message.header.stamp = (now - Duration(seconds=time - sensed_at)).to_msg()
+                message.header.stamp = (now - Duration(seconds=world.time - sensed_at)).to_msg()
+                self._place(message, body, self._robot.sensor_topic(topic))
             self._publishers[topic].publish(message)
         self._received = True
         while self._received:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Self
 
+from builtin_interfaces.msg import Time
 from rclpy.duration import Duration
 from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -24,6 +25,7 @@ from animarium.ros.driver.robot_messages import (
     type_name,
 )
 from animarium.ros.graph import LATCHED, RELIABLE, Graph
+from animarium.ros.stamps import SECOND, as_message
 from animarium.ros.subscriptions import ANY_PUBLISHER
 
 COMMANDS = QoSProfile(depth=1, reliability=ReliabilityPolicy.RELIABLE)
@@ -42,14 +44,16 @@ class RobotLink:
             node.create_subscription(
                 message, name, partial(self._receive, topic, kind), ANY_PUBLISHER
             )
-            self._connections.append(Connection(name, message, ANY_PUBLISHER, key, outward=False))
-        self.emergency_topic = profile.resolve(profile.safety.emergency_stop)
+            self._connections.append(
+                Connection(self.name(topic), message, ANY_PUBLISHER, key, outward=False)
+            )
+        self.emergency_topic = self.name(profile.safety.emergency_stop)
+        pilot.name_of = self.name
+        stop = profile.resolve(profile.safety.emergency_stop)
         # No single QoS hears an earlier stop, is reliable where it can be, and matches anybody.
         for qos in (LATCHED, RELIABLE, ANY_PUBLISHER):
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-            node.create_subscription(
-                Bool, self.emergency_topic, self._hear_emergency, qos, event_callbacks=quiet
-            )
+            node.create_subscription(Bool, stop, self._hear_emergency, qos, event_callbacks=quiet)
         publishers = [
             (arm.topic, JointTrajectory, f"trajectories.{n}.topic")
             for n, arm in enumerate(profile.trajectories)
@@ -59,7 +63,7 @@ class RobotLink:
         self._publishers = {}
         for topic, message, key in publishers:
             self._connections.append(
-                Connection(profile.resolve(topic), message, COMMANDS, key, outward=True)
+                Connection(self.name(topic), message, COMMANDS, key, outward=True)
             )
             if not dry:
                 self._publishers[topic] = node.create_publisher(
@@ -71,6 +75,10 @@ class RobotLink:
         self._closing = self._arms_moving = self._pressed = False
         self._unheard: str | None = None
         self._sent: object = None
+
+    def name(self, topic: str) -> str:
+        """Return the full name of one of the profile's topics, after any remapping."""
+        return str(self._node.resolve_topic_name(self._pilot.profile.resolve(topic)))
 
     def __enter__(self) -> Self:
         self._thread = ThreadPoolExecutor(1)
@@ -139,12 +147,18 @@ class RobotLink:
             for publisher in self._publishers.values():
                 publisher.wait_for_all_acked(Duration(seconds=0.5))
 
+    def _stamp(self) -> Time:
+        """Return now by the robot's clock, since a base drops what it takes to be old."""
+        seconds = self._pilot.senses.robot_time(time.monotonic())
+        own = self._node.get_clock().now().nanoseconds
+        return as_message(own if seconds is None else round(seconds * SECOND))
+
     def _drive(self, velocity: Velocity) -> None:
-        """Publish a velocity with a zero stamp, which means now whatever the robot's clock says."""
         if (base := self._pilot.profile.cmd_vel) and self._publishers:
             twist = message = BASES[base.type]()
             if base.type == "TwistStamped":
                 twist, message.header.frame_id = message.twist, "base_link"
+                message.header.stamp = self._stamp()
             twist.linear.x, twist.angular.z = velocity.forward, velocity.turn
             self._publishers[base.topic].publish(message)
 
@@ -157,4 +171,4 @@ class RobotLink:
         for topic, trajectory in pilot.trajectories(moving, now).items():
             self._publishers[topic].publish(trajectory_message(trajectory))
         if moving and self._actions:
-            self._actions.publish(self._node.get_clock().now().to_msg(), pilot.brain.actions)
+            self._actions.publish(self._stamp(), pilot.brain.actions)

@@ -1,6 +1,7 @@
 """This module publishes an agent's sensors from the world's process, and receives its commands."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from builtin_interfaces.msg import Time
 from nav_msgs.msg import Odometry
@@ -8,11 +9,13 @@ from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import String
 
+from animarium.core import registry
 from animarium.core.signals import Signal, Signals
 from animarium.ros.convert import SignalPublisher, camera_info
 from animarium.ros.graph import LATCHED, RELIABLE, Graph
+from animarium.ros.loop.connections import Connections
 from animarium.ros.stamps import Stamps
-from animarium.ros.subscriptions import LockstepSubscription
+from animarium.ros.subscriptions import CommandSubscription, LockstepSubscription
 from animarium.ros.viewers.frames import sensor_frame
 from animarium.runtime.lockstep.transport import Link
 from animarium.runtime.lockstep.wiring import TICK
@@ -25,65 +28,83 @@ class AgentNode:
     ) -> None:
         self.link = link
         self._graph, self._world_node = graph, world_node
-        name = link.body.name
-        self._node = node = graph.node("sensors", name)
-        self._consumed = link.wiring.consumed
+        agent, wiring = link.body.agent, link.wiring
+        self._node = node = graph.node("sensors", agent.namespace, agent.ros.topics)
+        self._consumed = wiring.consumed
         self._publishers = {
-            topic: SignalPublisher(node, topic, sensor.signal, sensor_frame(link.body, topic))
+            topic: SignalPublisher(
+                node, topic, sensor.signal, sensor_frame(link.body, topic), sensor.settings.rate
+            )
             for topic, sensor in link.body.sensors.items()
         }
         self._camera_infos = {
             topic: (
-                node.create_publisher(CameraInfo, f"{topic}/camera_info", RELIABLE),
+                node.create_publisher(
+                    CameraInfo, f"{agent.ros.topics.get(topic, topic)}/camera_info", RELIABLE
+                ),
                 camera_info(settings.lens),
             )
-            for topic, settings in link.body.agent.fitted_sensors.items()
+            for topic, settings in agent.fitted_sensors.items()
             if isinstance(settings, CameraSettings)
         }
-        if TICK in link.wiring.sensors:
+        if TICK in wiring.sensors:
             self._publishers[TICK] = SignalPublisher(node, TICK, Signals, "")
         self._subscriptions = {
             port.topic: LockstepSubscription(
-                world_node, f"/{name}/{port.topic}", port, horizon, self._put
+                world_node, node.resolve_topic_name(port.topic), port, wiring, horizon, self._put
             )
-            for port in link.wiring.awaited
+            for port in wiring.awaited
         }
+        self._horizon = horizon
+        for port in wiring.unawaited:
+            CommandSubscription(node, agent.name, port, True, self._oldest_command, self._hold)
+        self.connections = Connections(node, wiring, self._publishers, self._subscriptions)
         self.odometry = node.create_publisher(Odometry, "odom", RELIABLE)
         description = node.create_publisher(String, "robot_description", LATCHED)
-        description.publish(String(data=link.body.agent.body.text))
+        description.publish(String(data=agent.body.text))
 
     def adopt(self, link: Link) -> bool:
         """Serve a new episode's agent if it has the same body and topics. Return True if so."""
         old, new = self.link.body.agent, link.body.agent
-        if (old.body, old.sensors, self.link.wiring) != (new.body, new.sensors, link.wiring):
+        had = old.body, old.sensors, old.ros, self.link.wiring
+        if had != (new.body, new.sensors, new.ros, link.wiring):
             return False
         self.link = link
-        for subscription in self._subscriptions.values():
-            subscription.crossed = False
         return True
+
+    def resolve(self, topic: str) -> str:
+        """Return the full name of one of the agent's topics, after any remapping."""
+        return str(self._node.resolve_topic_name(topic))
+
+    @cached_property
+    def topics(self) -> set[str]:
+        """These are the full names of the agent's topics, its stages' included."""
+        agent, stages = self.link.body.agent, self.link.wiring.stages
+        own = [*self._publishers, "odom", "robot_description"]
+        for stage in stages:
+            views = registry.find(stage.role, agent.stage(stage.role).type).views
+            own += [*stage.outputs, *(f"{stage.role}/{view}" for view in views)]
+        infos = {publisher.topic_name for publisher, _ in self._camera_infos.values()}
+        return {*map(self.resolve, own), *infos}
 
     def _put(self, topic: str, tick: int, signal: Signal) -> None:
         self.link.inbox.put(topic, tick, signal)
 
+    def _oldest_command(self) -> int:
+        stamps, tick = self._horizon()
+        return stamps.at(tick - self.link.spec.watchdog)
+
+    def _hold(self, topic: str, command: Signal) -> None:
+        self.link.inbox.hold(topic, self._horizon()[1] + 1 + self.link.spec.watchdog, command)
+
     def publish(self, stamp: Time, samples: Mapping[str, Signal]) -> None:
         for topic, signal in samples.items():
-            if topic in self._consumed or self._publishers[topic].watched:
+            if topic in self._consumed or self._publishers[topic].listeners:
                 self._publishers[topic].publish(stamp, signal)
             if topic in self._camera_infos:
                 publisher, info = self._camera_infos[topic]
                 info.header.stamp, info.header.frame_id = stamp, sensor_frame(self.link.body, topic)
                 publisher.publish(info)
-
-    def probe(self) -> list[str]:
-        """Send test messages to the stages, and return the world's inputs that have had none."""
-        for topic in self._consumed & self._publishers.keys():
-            self._publishers[topic].probe()
-        name = self.link.body.name
-        return [
-            f"/world on /{name}/{t}"
-            for t, subscription in self._subscriptions.items()
-            if not subscription.crossed
-        ]
 
     def destroy(self) -> None:
         self._graph.release(self._world_node)

@@ -1,58 +1,69 @@
-"""This module carries private messages and a heartbeat between the world and a stage process."""
+"""This module carries private messages between the world and a process that hosts stages."""
 
+import math
+import os
 import time
 from array import array
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import psutil
 from rclpy.duration import Duration
-from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, LivelinessPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import UInt8MultiArray
 
 from animarium.core.state import State, pack, unpack
 
-# The middleware's own threads send the heartbeat, so a slow stage cannot hold it up, even one
-# that never releases the interpreter. Keeping messages for late readers makes start-up order moot.
-_QOS = QoSProfile(
-    depth=32,
-    durability=DurabilityPolicy.TRANSIENT_LOCAL,
-    liveliness=LivelinessPolicy.AUTOMATIC,
-    liveliness_lease_duration=Duration(seconds=2),
-)
-GRACE_SECONDS = 1.5
-"""A lapsed heartbeat may take this long to return, as it does when a suspended job continues."""
+# Keeping messages for late readers makes start-up order moot.
+_QOS = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+GRACE_SECONDS = 3.0
+"""A process may be seen stopped for this long, as one is while its whole job is continued."""
 START_SECONDS = 90.0
 
 
 class Channel:
+    """Both ends are on one machine, so each asks the system whether the other still runs.
+
+    That needs nothing of the middleware, and a slow stage cannot be mistaken for a dead one.
+    """
+
     def __init__(
         self, node: Node, key: str, host: str, at_world: bool, receive: Callable[[State], None]
     ) -> None:
-        orders, reports = (f"/world/_hosts/run_{key}/{host}/{end}" for end in ("orders", "reports"))
+        orders, reports = (f"world/_hosts/run_{key}/{host}/{end}" for end in ("orders", "reports"))
         outgoing, incoming = (orders, reports) if at_world else (reports, orders)
         self._publisher = node.create_publisher(UInt8MultiArray, outgoing, _QOS)
-        node.create_subscription(
-            UInt8MultiArray,
-            incoming,
-            lambda message: receive(unpack(message.data.tobytes(), incoming)),
-            _QOS,
-            event_callbacks=SubscriptionEventCallbacks(liveliness=self._on_heartbeat),
-        )
+        self._incoming, self._receive = incoming, receive
+        node.create_subscription(UInt8MultiArray, incoming, self._hear, _QOS)
         self.heard = False
-        self._deadline: float | None = time.monotonic() + START_SECONDS
+        self._other: psutil.Process | None = None
+        self._deadline = time.monotonic() + START_SECONDS
+        self.send(process=os.getpid())
 
-    def _on_heartbeat(self, status: Any) -> None:
-        if status.alive_count:
-            self.heard, self._deadline = True, None
-        elif self._deadline is None:
-            self._deadline = time.monotonic() + GRACE_SECONDS
+    def _hear(self, packed: Any) -> None:
+        message = unpack(packed.data.tobytes(), self._incoming)
+        if "process" not in message:
+            self._receive(message)
+            return
+        self.heard, self._deadline = True, math.inf
+        with suppress(psutil.NoSuchProcess):
+            self._other = psutil.Process(message["process"])
 
-    @property
-    def silent(self) -> bool:
-        """Return whether the other end has stopped, or has failed to start in time."""
-        return self._deadline is not None and time.monotonic() > self._deadline
+    def fate(self) -> str | None:
+        """Return what has become of the other end, or None if it runs or may yet start."""
+        now = time.monotonic()
+        if not self.heard:
+            return "never started" if now > self._deadline else None
+        status = psutil.STATUS_ZOMBIE
+        with suppress(psutil.NoSuchProcess):
+            status = self._other.status() if self._other else status
+        if status in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD):
+            return "has died"
+        stopped = status == psutil.STATUS_STOPPED
+        self._deadline = min(self._deadline, now + GRACE_SECONDS) if stopped else math.inf
+        return "is suspended" if now > self._deadline else None
 
     def send(self, **message: Any) -> None:
         self._publisher.publish(UInt8MultiArray(data=array("B", pack(message))))

@@ -5,11 +5,12 @@ import gc
 import os
 import signal
 import sys
-import threading
 import time
 
 PATIENCE = 8
 """Seconds that a signalled host stays up, so that the world can save its stages."""
+EXIT_SECONDS = 2
+"""The system ends a host that takes longer to exit, since the middleware can hang there."""
 
 
 class _Signals:
@@ -29,23 +30,15 @@ class _Signals:
             signal.alarm(PATIENCE)
 
 
-def _die_with(parent: int) -> None:
-    """Leave no orphan, even if a stage never returns."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
 def main() -> int:
     signals = _Signals()  # before the slow imports
     parser = argparse.ArgumentParser()
     parser.add_argument("name")
     parser.add_argument("--key", required=True, help="shared with the world of this run")
-    parser.add_argument("--parent", type=int, required=True)
+    parser.add_argument("--namespace", default="")
     parser.add_argument("--type", action="append", default=[], help="a module:Class to allow")
     parser.add_argument("--path", action="append", default=[], help="where to find those")
     arguments, _ros_arguments = parser.parse_known_args()
-    threading.Thread(target=_die_with, args=(arguments.parent,), daemon=True).start()
 
     from animarium.core.settings import Origin
     from animarium.core.user_modules import use_folders
@@ -56,27 +49,30 @@ def main() -> int:
     from animarium.ros.graph import Graph
     from animarium.ros.loop.host import Host
 
-    with Graph() as graph:
-        node = graph.node(f"_host_{arguments.name}", "world", start_parameter_services=False)
+    with Graph(arguments.namespace, sim_time=True) as graph:
+        node = graph.node(f"_host_{arguments.name}")
         origin = Origin(known_types=frozenset(arguments.type))
         host = Host(graph, node, arguments.key, arguments.name, origin)
-        told = False
-        while not host.dismissed:
+        told, fate, check_at = False, None, 0.0
+        while not (host.dismissed or fate):
             graph.spin(0.1)
             host.serve()
             signals.needed = host.channel.heard
             if signals.caught and not told:
                 host.channel.send(signalled=signals.caught)
                 told = True
-            if host.channel.silent:
-                print(f"{arguments.name}: the world has gone", file=sys.stderr)
-                return 1
-    return 0
+            if (now := time.monotonic()) > check_at:
+                fate, check_at = host.channel.fate(), now + 0.1
+                fate = None if fate == "is suspended" else fate
+        for number in _Signals.NUMBERS:  # Python drops its handlers as it exits, but not this
+            signal.signal(number, signal.SIG_IGN)
+        signal.alarm(EXIT_SECONDS)
+    if fate:
+        print(f"{arguments.name}: the world {fate}", file=sys.stderr)
+    return int(bool(fate))
 
 
 if __name__ == "__main__":
     status = main()
-    for number in _Signals.NUMBERS:  # Python drops its handlers as it exits, but not this
-        signal.signal(number, signal.SIG_IGN)
     gc.freeze()  # spares the slow collection at exit
     sys.exit(status)

@@ -1,5 +1,6 @@
 """This module sends the world's orders to the processes that host stages, and notices failures."""
 
+import math
 import signal
 import subprocess
 import time
@@ -21,6 +22,9 @@ from animarium.runtime.lockstep.transport import Change
 from animarium.runtime.lockstep.wiring import WORLD_PROCESS
 
 POLL_SECONDS = 0.05
+PROGRESS_SECONDS = 2.0
+MANY = 12
+"""With more nodes of a kind than this, a slow start is put down to their number."""
 
 
 class Hosts:
@@ -37,7 +41,8 @@ class Hosts:
         self.placement = placement
         """This maps node names to processes. A node that is not listed runs in the world's."""
         self._graph, self._children, self._interrupts = graph, children, interrupts
-        self._local = Host(graph, node, key, WORLD_PROCESS, origin)
+        self._logger, self._quiet_until = node.get_logger(), math.inf
+        self._local = Host(graph, node, key, WORLD_PROCESS, origin, self.report_progress)
         self._channels = {
             name: Channel(node, key, name, at_world=True, receive=partial(self._receive, name))
             for name in dict.fromkeys([WORLD_PROCESS, *placement.values()])
@@ -60,6 +65,19 @@ class Hosts:
             self.changes.append(Change(*report["changed"]))
         elif "signalled" in report:
             self._signalled[host] = time.monotonic(), report["signalled"]
+
+    def begin_work(self) -> None:
+        """Note that nodes are about to be made, which `report_progress` explains if it is slow."""
+        self._quiet_until = time.monotonic() + PROGRESS_SECONDS
+
+    def report_progress(self, what: str, done: int, total: int) -> None:
+        """Say how far the making of nodes has come, and give it up at Ctrl-C."""
+        if self._interrupts.requested:
+            raise KeyboardInterrupt
+        if time.monotonic() > self._quiet_until:
+            self.begin_work()
+            advice = ". `--transport direct` needs no nodes, and starts at once" * (total > MANY)
+            self._logger.info(f"starting {what}: {done} of {total}{advice}")
 
     def spin(self, seconds: float = POLL_SECONDS) -> None:
         """Run one callback, and raise if the run cannot go on."""
@@ -86,9 +104,7 @@ class Hosts:
         since, caught = self._signalled.get(name, (now, ""))
         if now - since > 1 and not self._interrupts.requested:
             return f"was ended by {caught}"
-        if self._channels[name].silent:
-            return "has died" if self._channels[name].heard else "never started"
-        return None
+        return self._channels[name].fate()
 
     def ask(self, order: str, arguments: Callable[[str], dict[str, Any]]) -> list[Any]:
         """Give every host an order, with arguments made for it, and wait for the results."""

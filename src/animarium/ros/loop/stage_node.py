@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+from rclpy.publisher import Publisher
+
 from animarium.core.errors import StageError
 from animarium.core.signals import Signal, Signals
 from animarium.ros.convert import SignalPublisher
 from animarium.ros.graph import Graph
+from animarium.ros.loop.connections import Connections
 from animarium.ros.parameters import expose
 from animarium.ros.stamps import Stamps
 from animarium.ros.subscriptions import CommandSubscription, LockstepSubscription
 from animarium.ros.viewers.inner_markers import InnerMarkers
 from animarium.runtime.lockstep.runner import StageRunner, StageSpec
-from animarium.runtime.lockstep.wiring import Timing
+from animarium.runtime.lockstep.wiring import Timing, wire
 
 
 class StageNode:
@@ -25,12 +28,13 @@ class StageNode:
         spec: StageSpec,
         stamps: Stamps,
         report: Callable[..., None],
+        markers: Publisher,
     ) -> None:
         self.runner, self._stamps, self._report = runner, stamps, report
-        self._controller = spec.agent.controller
-        description = runner.node
-        self.node = node = graph.node(description.role, description.agent)
-        frame = f"{description.agent}/base_link"
+        agent, description = spec.agent, runner.node
+        self._agent, wiring = agent, wire(agent, spec.physics_rate)
+        self.node = node = graph.node(description.role, agent.namespace, agent.ros.topics)
+        frame = agent.ros_name("base_link")
         self._publishers = {
             topic: SignalPublisher(node, topic, signal, frame)
             for topic, signal in description.outputs.items()
@@ -38,36 +42,32 @@ class StageNode:
         self._views = {
             view: SignalPublisher(node, f"~/{view}", Signals, frame) for view in runner.stage.views
         }
-        self._markers = InnerMarkers(node, description.agent) if self._views else None
-        self._subscriptions = {}
+        self._markers = InnerMarkers(markers, agent, description.role) if self._views else None
+        subscriptions = {}
         for port in description.inputs:
             if port.timing is Timing.FREE:
-                stamped = getattr(self._controller, "stamped", True)
-                CommandSubscription(node, port, stamped, self._oldest_command, self._hold)
-            else:
-                self._subscriptions[port.topic] = LockstepSubscription(
-                    node, port.topic, port, self._horizon, self._put
+                stamped = getattr(agent.controller, "stamped", True)
+                CommandSubscription(
+                    node, agent.name, port, stamped, self._oldest_command, self._hold
                 )
+            else:
+                subscriptions[port.topic] = LockstepSubscription(
+                    node, port.topic, port, wiring, self._horizon, self._put
+                )
+        self._wiring = wiring
+        self.connections = Connections(node, wiring, self._publishers, subscriptions)
         expose(node, lambda: self.runner.stage.settings, self._configure)
 
     def adopt(self, runner: StageRunner, spec: StageSpec, stamps: Stamps) -> bool:
         """Take on a new runner if it needs the same topics and parameters. Return True if so."""
-        old, controller = self.runner, spec.agent.controller
-        same = (runner.node, runner.stage.settings) == (old.node, old.stage.settings)
-        if not same or (controller.type == "external" and controller != self._controller):
+        old, new = self._agent, spec.agent
+        had = self._wiring, self.runner.stage.settings, old.ros
+        if had != (wire(new, spec.physics_rate), runner.stage.settings, new.ros):
+            return False
+        if new.controller.type == "external" and new.controller != old.controller:
             return False
         self.runner, self._stamps = runner, stamps
-        for subscription in self._subscriptions.values():
-            subscription.crossed = False
         return True
-
-    def probe(self) -> list[str]:
-        """Send a test message on every output, and return the inputs that have had none yet."""
-        for publisher in self._publishers.values():
-            publisher.probe()
-        return [
-            topic for topic, subscription in self._subscriptions.items() if not subscription.crossed
-        ]
 
     def _horizon(self) -> tuple[Stamps, int]:
         return self._stamps, self.runner.next_tick
@@ -92,7 +92,7 @@ class StageNode:
                 for output, emitted in fired[1].items():
                     self._publishers[output].publish(stamp, emitted)
                 for view, publisher in self._views.items():
-                    if publisher.watched:
+                    if publisher.listeners:
                         publisher.publish(stamp, runner.stage.view(view))
                 if self._markers:
                     self._markers.offer(stamp, runner.stage)

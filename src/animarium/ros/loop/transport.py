@@ -1,9 +1,12 @@
 """This module is the world's side of the `ros` and `processes` transports."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
+from builtin_interfaces.msg import Time
 from rclpy.node import Node
 
 from animarium.core.errors import RunError, StageError
@@ -31,6 +34,9 @@ class RosTransport:
         self.shown_tick = 0
         """This is the latest tick to have been stamped. The next episode's stamps must be later."""
 
+    def now(self) -> Time:
+        return self.stamps.message(self.shown_tick)
+
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
         self.stamps = self.stamps.after(self.shown_tick, physics_rate)
         self._tick = self.shown_tick = 0
@@ -44,7 +50,9 @@ class RosTransport:
         self._create(links, exclusive=False)
 
     def _create(self, links: Sequence[Link], exclusive: bool) -> None:
-        for link in links:
+        self._hosts.begin_work()
+        for done, link in enumerate(links):
+            self._hosts.report_progress("nodes of sensors", done, len(links))
             if link.body.name not in self.agents:
                 agent = AgentNode(self._graph, self._node, link, lambda: (self.stamps, self._tick))
                 self.agents[link.body.name] = agent
@@ -59,18 +67,27 @@ class RosTransport:
                     specs.append(spec | {"roles": roles})
             return {"specs": specs, "stamps": self.stamps, "exclusive": exclusive}
 
-        self._hosts.ask("create", order)
+        inputs = self._hosts.ask("create", order)
+        inputs += [self.agents[link.body.name].connections.readers() for link in links]
+        readers = defaultdict(list)
+        for topic, node in chain.from_iterable(inputs):
+            readers[topic].append(node)
         running, self._running = self._running, True
-        self._handshake(links, running)
+        # Within one process, ROS matches the two ends of a topic as they are made.
+        self._handshake(links, dict(readers) if self._hosts.placement else {}, running)
 
-    def _handshake(self, links: Sequence[Link], running: bool) -> None:
-        """Send test messages until every stage has said that each of its inputs works."""
+    def _handshake(
+        self, links: Sequence[Link], readers: dict[str, list[str]], running: bool
+    ) -> None:
+        """Wait until every node has said that its topics work."""
         names = [link.body.name for link in links]
-        patient = bool(_lockstep_topics(links))  # somebody has yet to start that node
+        patient = any(map(_lockstep_topics, links))  # somebody has yet to start that node
         started, told, pause = time.monotonic(), False, 0.001
         while True:
-            waiting = [entry for name in names for entry in self.agents[name].probe()]
-            for entries in self._hosts.ask("probe", lambda _: {"agents": names}):
+            waiting = [e for name in names for e in self.agents[name].connections.missing(readers)]
+            for entries in self._hosts.ask(
+                "connect", lambda _: {"agents": names, "readers": readers}
+            ):
                 waiting += entries
             if not waiting:
                 return
@@ -78,11 +95,13 @@ class RosTransport:
             if self._interrupts.requested:
                 raise KeyboardInterrupt
             if waited > SPAWN_SECONDS and patient and running:  # other services are waiting
-                raise StageError(f"no probe reached {listed}; start the lock-step node first")
+                raise StageError(f"waited in vain for {listed}; start the lock-step node first")
             if waited > START_SECONDS and not patient:
-                raise RunError(f"no probe reached {listed}. Is something blocking DDS?")
+                raise RunError(
+                    f"waited in vain for {listed}. Is one end of a topic remapped, or DDS blocked?"
+                )
             if waited > NOTICE_SECONDS and not told:
-                self._node.get_logger().info(f"waiting for a probe to reach {listed}")
+                self._node.get_logger().info(f"waiting for {listed}")
                 told = True
             pause = min(2 * pause, 0.1)
             until = time.monotonic() + pause
@@ -114,7 +133,7 @@ class RosTransport:
         return commands
 
     def _explain_wait(self, link: Link) -> None:
-        for topic in _lockstep_topics([link]):
+        for topic in map(self.agents[link.body.name].resolve, _lockstep_topics(link)):
             if not self._node.count_publishers(topic):
                 raise RunError(f"the lock-step node that published {topic} has gone")
         self._node.get_logger().info(
@@ -143,11 +162,6 @@ class RosTransport:
         self._hosts.spin(seconds)
 
 
-def _lockstep_topics(links: Sequence[Link]) -> list[str]:
-    return [
-        f"/{stage.agent}/{topic}"
-        for link in links
-        for stage in link.wiring.stages
-        if stage.external and stage.inputs
-        for topic in stage.outputs
-    ]
+def _lockstep_topics(link: Link) -> list[str]:
+    external = (stage for stage in link.wiring.stages if stage.external and stage.inputs)
+    return [topic for stage in external for topic in stage.outputs]

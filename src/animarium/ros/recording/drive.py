@@ -19,19 +19,20 @@ SETTLING_SECONDS, PATIENCE = 0.3, 10.0
 
 
 def _record(pilot: Pilot, folder: Path, ready: Event, done: Event) -> None:
-    profile, own = pilot.profile, (f"/{pilot.brain.agent.name}/", "/world/_")
+    profile = pilot.profile
     outward = [part.topic for part in (profile.cmd_vel, *profile.trajectories) if part]
-    robots = {
-        profile.resolve(t) for t in (*pilot.senses.feeds, *outward, profile.safety.emergency_stop)
-    }
     with Graph() as graph:
-        lab, due = LabTopics(graph.node("portrayal", pilot.brain.agent.name)), 0.0
+        node, due = graph.node("_scene"), 0.0
+        own = graph.absolute(f"{pilot.brain.agent.name}/"), graph.absolute("world/")
+        used = *pilot.senses.feeds, *outward, profile.safety.emergency_stop
+        names = {topic: node.resolve_topic_name(profile.resolve(topic)) for topic in used}
+        lab, robots = LabTopics(node), set(names.values())
         lab.publish(layout := scene.layout(pilot), scene.frame(pilot))
         with closing(
             Recorder(graph, folder, lambda t: t in robots or t.startswith(own), time.time_ns)
         ) as recorder:
             began = deaf_at = time.monotonic()
-            needed = [*map(profile.resolve, pilot.senses.feeds), f"{own[0]}percept"]
+            needed = [*(names[topic] for topic in pilot.senses.feeds), f"{own[0]}percept"]
             while not done.is_set():
                 graph.spin(FRAME_SECONDS / 2)
                 if (now := time.monotonic()) >= due:

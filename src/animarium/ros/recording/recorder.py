@@ -11,7 +11,6 @@ from rclpy.subscription import Subscription
 
 from animarium.ros.graph import Graph
 from animarium.ros.recording.bag import Bag, message_class
-from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
 
 DEPTH = 1000
 INTERVAL = 1.0
@@ -36,8 +35,7 @@ class Recorder:
         if search or time.monotonic() >= self._due:
             self._due = time.monotonic() + INTERVAL
             for topic, (kind, *_) in self._node.get_topic_names_and_types():
-                hidden = "/_" in topic and topic not in (LAYOUT, FRAME)
-                if topic not in self._known and not hidden and self._wanted(topic):
+                if topic not in self._known and "/_" not in topic and self._wanted(topic):
                     self._subscribe(topic, kind)
             self._bag.flush()
 

@@ -20,50 +20,82 @@ from animarium.ros.viewers.scene_reader import EVENTS, EVENTS_KEPT, SceneReader
 from animarium.runtime.inspection import picture_document
 from animarium.viz.scene import Layout
 
+MCAP, UNREADABLE = "*.mcap", ("*.db3", "*.zstd")
+EARLIER_NAMES = {"world/_layout": LAYOUT, "world/_frame": FRAME}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Return the files of a bag in their order, in which `_10` comes after `_9`."""
+    return sorted(folder.glob(MCAP), key=lambda file: (len(file.name), file.name))
+
 
 def find_recording(path: Path) -> Path | None:
-    """Return the path if it is an MCAP file, or else the one in a bag's or a run's folder."""
-    found = (
-        [path]
-        if path.suffix.lower() == ".mcap"
-        else [*path.glob("*.mcap"), *sorted(path.glob("recording*/*.mcap"))]
-    )
-    return found[0] if found else None
+    """Return the path if it is an MCAP file or a bag's folder, or else the bag in a run folder."""
+    if path.suffix.lower() == ".mcap":
+        return path
+    for folder in (path, *sorted(path.glob("recording*"))):
+        if _files_in(folder):
+            return folder
+        if other := next((file for kind in UNREADABLE for file in folder.glob(kind)), None):
+            raise InputError(
+                f"{other}: only plain MCAP can be replayed. Record with `--storage mcap` and "
+                "with no `--compression-mode`, or use `ros2 bag convert`"
+            )
+    return None
 
 
 class Replay:
     """A replay holds in memory the messages that the lab shows."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, namespace: str = "") -> None:
+        """With no `namespace`, the first world in the recording is shown."""
         self.reader, self._shown = SceneReader(), dict[str, int]()
         self._times = defaultdict[str, list[int]](list)
         self._contents = defaultdict[str, list[bytes]](list)
-        problem = "it was not recorded by Animarium"
-        try:
-            self._read(path)
-        except InputError:
-            raise
-        except Exception as error:  # what came before the damage can still be shown
-            problem = getattr(error, "strerror", None) or "it is not a whole MCAP file"
+        self._wanted = set(self.reader.readers)
+        self._prefix = f"{namespace}/" if namespace else None
+        problem = f"it holds no {namespace}/{LAYOUT} and {namespace}/{FRAME} of an Animarium world"
+        for file in _files_in(path) if path.is_dir() else [path]:
+            try:
+                self._read(file)
+            except InputError:
+                raise
+            except Exception as error:  # what came before the damage can still be shown
+                problem = getattr(error, "strerror", None) or "it is not a whole MCAP file"
         if not (self._times[LAYOUT] and self._times[FRAME]):
             raise InputError(f"{path}: cannot be replayed: {problem}")
         self._start = max(self._times[LAYOUT][0], self._times[FRAME][0])
         self.duration = (self._times[FRAME][-1] - self._start) / SECOND
         self.seek(0)
 
+    def _own_name(self, topic: str) -> str | None:
+        """Return a topic's name within the world's namespace, if it is there."""
+        for name in (*self.reader.readers, *EARLIER_NAMES) if self._prefix is None else ():
+            if topic.endswith(f"/{name}"):
+                self._prefix = topic.removesuffix(name)
+        if self._prefix is None or not topic.startswith(self._prefix):
+            return None
+        name = topic.removeprefix(self._prefix)
+        return EARLIER_NAMES.get(name, name)
+
     def _read(self, path: Path) -> None:
-        topics, wanted = {}, set(self.reader.readers)
+        channels = {}
         with path.open("rb") as file:
             for record in StreamReader(file).records:
                 if isinstance(record, Channel):
-                    topics[record.id] = record.topic
-                elif isinstance(record, Message) and (topic := topics[record.channel_id]) in wanted:
-                    self._times[topic].append(record.log_time)
-                    self._contents[topic].append(record.data)
-                    if topic == LAYOUT:
-                        self._show(topic, -1)
-                        for agent in cast(Layout, self.reader.layout).agents.values():
-                            wanted.update(agent.views, agent.pictures)
+                    channels[record.id] = record.topic
+                elif isinstance(record, Message):
+                    topic = self._own_name(channels[record.channel_id])
+                    if topic in self._wanted:
+                        self._keep(topic, record)
+
+    def _keep(self, topic: str, record: Message) -> None:
+        self._times[topic].append(record.log_time)
+        self._contents[topic].append(record.data)
+        if topic == LAYOUT:
+            self._show(topic, -1)
+            for agent in cast(Layout, self.reader.layout).agents.values():
+                self._wanted.update(name.lstrip("/") for name in (*agent.views, *agent.pictures))
 
     def _show(self, topic: str, index: int) -> None:
         kind, read = self.reader.readers[topic]
@@ -86,9 +118,9 @@ class Replay:
                 self._show(topic, each)
 
     def _messages(self, topics: list[str], kind: Any) -> dict[str, Any]:
-        found = ((topic, self._latest(topic)) for topic in topics)
+        found = ((t, self._latest(t)) for t in (topic.lstrip("/") for topic in topics))
         return {
-            t.split("/", 3)[3]: deserialize_message(self._contents[t][i], kind)
+            t.rpartition("/")[2]: deserialize_message(self._contents[t][i], kind)
             for t, i in found
             if i >= 0
         }

@@ -17,13 +17,18 @@ SETTLING = 0.05
 class WorldRecording(Observer):
     def __init__(self, graph: Graph, folder: Path, transport: RosTransport) -> None:
         self._transport, self._roster = transport, list(transport.agents.values())
+        self._graph = graph
         self._recorder = Recorder(
             graph, folder, self._wanted, lambda: transport.stamps.at(transport.shown_tick)
         )
         self._recorder.drain(SETTLING)
 
     def _wanted(self, topic: str) -> bool:
-        return (owner := topic.split("/")[1]) in GLOBAL or owner in self._transport.agents
+        if any(topic in agent.topics for agent in self._transport.agents.values()):
+            return True  # it may have been renamed, or lack its agent's prefix
+        prefix = self._graph.absolute("")
+        owner = topic.removeprefix(prefix).partition("/")[0] if topic.startswith(prefix) else None
+        return owner in GLOBAL or owner in self._transport.agents
 
     def exchanged(self, simulation: Simulation) -> None:
         if simulation.on_row:

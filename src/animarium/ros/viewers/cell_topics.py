@@ -12,7 +12,7 @@ from animarium.ros.graph import RELIABLE
 from animarium.viz.scene import BOND_COLOUR, Cells
 from animarium.viz.world_scene import WorldScene
 
-CELLS, BONDS = "/world/cells", "/world/bonds"
+CELLS, BONDS = "world/cells", "world/bonds"
 POINTS_PER_BOND = 5
 _FIELDS = [
     PointField(name=name, offset=4 * index, datatype=PointField.FLOAT32, count=1)

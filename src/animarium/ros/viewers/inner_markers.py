@@ -4,13 +4,13 @@ import time
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from rclpy.node import Node
+from rclpy.publisher import Publisher
 from visualization_msgs.msg import Marker, MarkerArray
 
 from animarium.core.shapes import Line, Sector
 from animarium.core.stage import Stage
-from animarium.ros.graph import RELIABLE
 from animarium.ros.viewers.markers import field_marker, line_marker
+from animarium.scenario.agents import AgentSettings
 
 INTERVAL = 0.25
 """The text is renewed after this many wall seconds."""
@@ -24,9 +24,9 @@ MAX_LINES = 24
 class InnerMarkers:
     """These markers have one namespace per agent and view, so that rviz can hide each."""
 
-    def __init__(self, node: Node, agent: str) -> None:
-        self._agent, self._role = agent, node.get_name()
-        self._publisher = node.create_publisher(MarkerArray, "/world/inner_state", RELIABLE)
+    def __init__(self, publisher: Publisher, agent: AgentSettings, role: str) -> None:
+        self._publisher, self._agent, self._role = publisher, agent.name, role
+        self._frame = agent.ros_name("base_link")
         self._due = 0.0
         self._line_names: set[str] = set()
 
@@ -45,7 +45,7 @@ class InnerMarkers:
             lines = [view.upper(), *(f"{name} {value:.2f}" for name, value in active[:MAX_LINES])]
             namespace = f"{self._agent}/{self._role}/{view}"
             marker = Marker(ns=namespace, type=Marker.TEXT_VIEW_FACING, text="\n".join(lines))
-            marker.header.stamp, marker.header.frame_id = stamp, f"{self._agent}/base_link"
+            marker.header.stamp, marker.header.frame_id = stamp, self._frame
             marker.frame_locked, marker.lifetime.sec, marker.scale.z = True, LIFETIME, LINE_HEIGHT
             marker.color.r = marker.color.g = marker.color.b = marker.color.a = 1.0
             marker.pose.position.z = height + LINE_HEIGHT * len(lines) / 2
@@ -54,11 +54,7 @@ class InnerMarkers:
         self._publisher.publish(MarkerArray(markers=[*markers, *self._drawings(stamp, stage)]))
 
     def _drawings(self, stamp: Time, stage: Stage[Any]) -> list[Any]:
-        namespace, frame, shapes = (
-            f"{self._agent}/{self._role}",
-            f"{self._agent}/base_link",
-            stage.fields(),
-        )
+        namespace, frame, shapes = f"{self._agent}/{self._role}", self._frame, stage.fields()
         lines = [shape for shape in shapes if isinstance(shape, Line)]
         self._line_names.update(line.name for line in lines)
         drawings = [

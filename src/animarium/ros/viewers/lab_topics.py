@@ -1,4 +1,4 @@
-"""The lab draws from these private topics, which cost far less than markers."""
+"""The lab draws from these topics. They are not hidden, or `ros2 bag record -a` would skip them."""
 
 import time
 
@@ -9,7 +9,7 @@ from animarium.ros.graph import LATCHED
 from animarium.viz.scene import Frame, Layout, to_json
 from animarium.viz.world_scene import WorldScene
 
-LAYOUT, FRAME = "/world/_layout", "/world/_frame"
+LAYOUT, FRAME = "world/layout", "world/frame"
 INTERVAL, SHARE = 0.05, 0.04
 """Frames are this many wall seconds apart, unless they would take over this share of the time."""
 FIELDS_SHOWN = 30

@@ -1,7 +1,7 @@
 """This module turns a scene into rviz markers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -37,8 +37,11 @@ def _marker(
     return marker
 
 
-def scene_markers(stamp: Time, scene: Scene) -> MarkerArray:
-    markers = [*_surroundings(scene), *(m for name in scene.agents() for m in _agent(scene, name))]
+def scene_markers(stamp: Time, scene: Scene, bare: Collection[str] = ()) -> MarkerArray:
+    """Return everything to draw. The frames of the agents in `bare` have no prefix."""
+    markers = list(_surroundings(scene))
+    for name in scene.agents():
+        markers += _agent(scene, name, "" if name in bare else f"{name}/")
     numbers: dict[str, int] = defaultdict(int)
     for marker in markers:
         marker.header.stamp, marker.id = stamp, numbers[marker.ns]
@@ -71,7 +74,7 @@ def _surroundings(scene: Scene) -> Iterator[Any]:
         yield _marker(f"items/{kind}", Marker.SPHERE_LIST, colour, size, points)
 
 
-def _agent(scene: Scene, name: str) -> Iterator[Any]:
+def _agent(scene: Scene, name: str, prefix: str) -> Iterator[Any]:
     """Yield the markers of an agent's sensor fields, its trail and its label."""
     layout, state = scene.layout, scene.frame.agents[name]
     look, robot = layout.agents[name], layout.robot(name)
@@ -79,7 +82,7 @@ def _agent(scene: Scene, name: str) -> Iterator[Any]:
         for link in dict.fromkeys(field.link for field in fields):
             own = [field for field in fields if field.link == link]
             z, opacity = 0.0 if link else robot.bottom + LIFT, 0.9 if link and own[1:] else 0.3
-            yield field_marker(topic, f"{name}/{link or robot.root}", own, z, opacity)
+            yield field_marker(topic, prefix + (link or robot.root), own, z, opacity)
     trail = scene.trails.get(name, np.zeros((0, 2)))
     if len(steps := np.hstack([trail[:-1], trail[1:]])[~layout.jumps(trail)]):
         ends = [(x, y, LIFT) for x, y in steps.reshape(-1, 2).tolist()]

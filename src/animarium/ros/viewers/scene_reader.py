@@ -17,7 +17,7 @@ from animarium.ros.viewers.cell_topics import BONDS, CELLS, with_cloud
 from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
 from animarium.viz.scene import FORMAT, Cells, Frame, Layout, Scene, from_json
 
-EVENTS = "/world/events"
+EVENTS = "world/events"
 EVENTS_KEPT = 2000
 BEGINNINGS = ("reset", "loaded")
 

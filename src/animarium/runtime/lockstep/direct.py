@@ -61,7 +61,7 @@ class DirectTransport:
             raise InputError(unknown(f"stage of {name}", role, self._runners[name]))
         return self._runners[name][role].stage
 
-    def hold(self, name: str, topic: str, command: Signal) -> None:
+    def hold(self, name: str, tick: int, topic: str, command: Signal) -> None:
         """Give a command to the stages that would otherwise hear it from an external node."""
         heard = [
             (port, runner)
@@ -69,7 +69,9 @@ class DirectTransport:
             for port in runner.node.inputs
             if port.timing is Timing.FREE
         ]
+        link = self._links[name]
         kinds = {port.topic: port.signal for port, _ in heard}
+        kinds |= {port.topic: port.signal for port in link.wiring.unawaited}
         if topic not in kinds:
             raise InputError(f"{unknown('command', topic, kinds)}; its controller must be external")
         if not isinstance(command, kinds[topic]):
@@ -77,6 +79,8 @@ class DirectTransport:
         for port, runner in heard:
             if port.topic == topic:
                 runner.hold(topic, command)
+        if topic == "actions":
+            link.inbox.hold(topic, tick + link.spec.watchdog, command)
 
     def _fire(
         self, name: str, tick: int, sensed: Mapping[str, Signal], runners: Iterable[StageRunner]

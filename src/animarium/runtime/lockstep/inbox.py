@@ -21,6 +21,7 @@ class Inbox:
         self._born = born
         self._newest: dict[str, tuple[int, Signal]] = {}
         self._older: dict[str, tuple[int, Signal]] = {}
+        self._commands: dict[str, tuple[int, Signal]] = {}
         for topic, (tick, signal) in (saved or {}).items():
             self.put(topic, int(tick), restore_signal(signal))
 
@@ -30,6 +31,10 @@ class Inbox:
             if newest is not None:
                 self._older[topic] = newest
             self._newest[topic] = tick, signal
+
+    def hold(self, topic: str, expiry: int, command: Signal) -> None:
+        """Take an external node's command, which is due at every tick before `expiry`."""
+        self._commands[topic] = expiry, command
 
     def due(self, tick: int) -> dict[str, Signal] | None:
         """Return the inputs for `tick`, or None while one has yet to arrive."""
@@ -44,6 +49,9 @@ class Inbox:
                 if at != wanted or signal is None:
                     return None
                 inputs[topic] = signal
+        for topic, (expiry, command) in self._commands.items():
+            if tick < expiry:
+                inputs[topic] = command
         return inputs
 
     def samples(self) -> Mapping[str, tuple[int, Signal]]:

@@ -34,6 +34,13 @@ class StageSpec:
     """This holds each role's state, and under `samples` the latest of every topic."""
 
     @property
+    def watchdog(self) -> int:
+        """An external command stays in force for this many ticks."""
+        controller = self.agent.controller
+        seconds = controller.watchdog if isinstance(controller, ExternalControllerSettings) else 0
+        return max(1, round(seconds * self.physics_rate))
+
+    @property
     def samples(self) -> State | None:
         return self.saved.get("samples") if self.saved else None
 
@@ -43,11 +50,7 @@ class StageRunner:
         self.node = node
         self.resume_at(spec.tick, spec.born)
         self._rate = spec.physics_rate
-        self._commands: dict[str, tuple[int, Signal]] = {}
-        controller = spec.agent.controller
-        seconds = controller.watchdog if isinstance(controller, ExternalControllerSettings) else 0
-        self.watchdog = max(1, round(seconds * self._rate))
-        """An external command stays in force for this many ticks."""
+        self.watchdog = spec.watchdog
         settings = spec.agent.stage(node.role)
         self._random = stream(spec.seed, node.agent, node.role)
         try:
@@ -66,7 +69,7 @@ class StageRunner:
 
     def hold(self, topic: str, command: Signal) -> None:
         """Take an external node's command, to be used until the watchdog runs out."""
-        self._commands[topic] = self.next_tick + self.watchdog, command
+        self.inbox.hold(topic, self.next_tick + self.watchdog, command)
 
     def fire(self) -> tuple[int, Mapping[str, Signal]] | None:
         """Step the stage if its inputs have arrived, and return the tick and its outputs."""
@@ -75,9 +78,6 @@ class StageRunner:
         if inputs is None:
             return None
         inputs.pop(TICK, None)
-        for topic, (expiry, command) in self._commands.items():
-            if tick < expiry:
-                inputs[topic] = command
         outputs = self.step(tick / self._rate, inputs)
         for topic, signal in outputs.items():
             self.inbox.put(topic, tick, signal)  # so that a save holds what is still in flight

@@ -51,6 +51,11 @@ class NodeDescription:
     def name(self) -> str:
         return f"/{self.agent}/{self.role}"
 
+    @property
+    def pacer(self) -> Input:
+        """This is the slowest input that is fresh at each firing. The stage must be paced."""
+        return max(_fresh_inputs(self), key=lambda port: port.period)
+
 
 @dataclass(frozen=True)
 class Wiring:
@@ -61,6 +66,8 @@ class Wiring:
     stages: tuple[NodeDescription, ...]
     awaited: tuple[Input, ...]
     """The world waits for these before it steps. By then every stage that was due has fired."""
+    unawaited: tuple[Input, ...] = ()
+    """The world takes these from an external node as they come."""
 
     @property
     def own_stages(self) -> list[NodeDescription]:
@@ -115,11 +122,11 @@ def wire(agent: AgentSettings, physics_rate: int) -> Wiring:
             settings = agent.stage(role)
             ports[role] = registry.find(role, settings.type).ports(settings, anatomy)
             _check_ports(ports[role])
-            free = isinstance(settings, ExternalSettings) and not settings.lockstep
+            loose = isinstance(settings, ExternalSettings) and not settings.lockstep
             for topic, signal in ports[role].outputs.items():
                 if topic in offered:
                     raise ValueError(f"'{topic}' already has a publisher")
-                timing = Timing.FREE if free else Timing.CURRENT
+                timing = Timing.FREE if loose else Timing.CURRENT
                 offered[topic], producers[topic] = Input(topic, signal, periods[role], timing), role
         if getattr(offered.get("joint_commands"), "signal", None) is not JointState:
             raise ValueError("it must output joint_commands as a JointState")
@@ -134,15 +141,20 @@ def wire(agent: AgentSettings, physics_rate: int) -> Wiring:
             stages.append(
                 NodeDescription(agent.name, role, periods[role], inputs, outputs, external)
             )
-            if external and inputs and not _is_paced(stages[-1]):
+            if external and inputs and not _fresh_inputs(stages[-1]):
                 raise ValueError("in lock-step its rate must divide that of one of its inputs")
     except ValueError as error:
         raise InputError(f"agents.{agent.name}.{role}: {error}") from None
-    if unpaced := [stage for stage in stages if not (stage.external or _is_paced(stage))]:
+    if unpaced := [stage for stage in stages if not (stage.external or _fresh_inputs(stage))]:
         sensors[TICK] = math.gcd(*(stage.period for stage in unpaced))
         tick = Input(TICK, Signals, sensors[TICK], Timing.CURRENT)
         stages = [replace(s, inputs=(*s.inputs, tick)) if s in unpaced else s for s in stages]
-    return Wiring(sensors, tuple(stages), _awaited(stages, offered))
+    for topic in agent.ros.topics:
+        if topic not in (known := [*offered, "odom", "robot_description"]):
+            raise InputError(f"agents.{agent.name}.ros.topics: {unknown('topic', topic, known)}")
+    taken = _awaited(stages, offered)
+    free = tuple(port for port in taken if port.timing is Timing.FREE)
+    return Wiring(sensors, tuple(stages), tuple(p for p in taken if p not in free), free)
 
 
 def _check_ports(ports: Ports) -> None:
@@ -170,11 +182,9 @@ def _connect(topic: str, signal: type[Signal], offered: Mapping[str, Input], lat
     return replace(found, timing=Timing.PREVIOUS) if feedback else found
 
 
-def _is_paced(stage: NodeDescription) -> bool:
-    """Return whether a fresh input is due at each firing, so that it cannot outrun the world."""
-    return any(
-        port.timing is Timing.CURRENT and stage.period % port.period == 0 for port in stage.inputs
-    )
+def _fresh_inputs(stage: NodeDescription) -> list[Input]:
+    """Return the inputs that are new at each firing. With one, it cannot outrun the world."""
+    return [p for p in stage.inputs if p.timing is Timing.CURRENT and stage.period % p.period == 0]
 
 
 def _awaited(stages: list[NodeDescription], offered: Mapping[str, Input]) -> tuple[Input, ...]:
