@@ -8,6 +8,8 @@ from pathlib import Path
 
 BENCHMARKS = (
     "transports",
+    "crowds",
+    "launches",
     "evolution",
     "engine",
     "flocks",

@@ -1,24 +1,33 @@
 """rosbags reads what the mcap library wrote, with only the definitions that are in the file."""
 
+import json
 import signal
+import time
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import animarium, has_rows, recorded, rows
+from mcap.writer import Writer
+from rclpy.qos import QoSProfile
+from rclpy.serialization import deserialize_message
 from rosbags.highlevel import AnyReader
+from std_msgs.msg import String
+from std_srvs.srv import SetBool
 
 from animarium import api
 from animarium.core.errors import InputError
+from animarium.ros.recording.bag import message_class
 from animarium.ros.recording.replay import Replay, find_recording
 
 
 def decoded(folder):
     messages = defaultdict(list)
     with AnyReader([Path(folder)]) as reader:
-        for connection, time, content in reader.messages():
+        for connection, stamp, content in reader.messages():
             messages[connection.topic].append(
-                (time / 1e9, reader.deserialize(content, connection.msgtype))
+                (stamp / 1e9, reader.deserialize(content, connection.msgtype))
             )
     return messages
 
@@ -86,3 +95,41 @@ def test_recording_needs_topics():
         "--record needs a ROS transport"
         in animarium("run", "beca", "--record", "--transport=direct", status=2).stderr
     )
+
+
+def test_a_plain_bag_of_all_visible_topics_replays_even_in_many_files(start, client):
+    """It is written as `ros2 bag record -a -d 1` would: in wall time, without hidden topics."""
+    run, heard = start("run", "forager", "--paused", "--namespace=a", "--speed=4"), []
+    client.wait(lambda: client.node.count_publishers("/a/khepera/controller/activity"))
+    client.wait(lambda: client.node.count_publishers("/a/world/frame"))
+    kinds = {name: kind for name, (kind,) in client.node.get_topic_names_and_types()}
+    for topic in (name for name in kinds if "/_" not in name):
+        if offers := client.node.get_publishers_info_by_topic(topic):
+            qos = QoSProfile(depth=100, durability=offers[0].qos_profile.durability)
+            keep = lambda raw, name=topic: heard.append((name, time.time_ns(), raw))  # noqa: E731
+            client.node.create_subscription(message_class(kinds[topic]), topic, keep, qos, raw=True)
+    client.call(SetBool, "/a/world/pause", data=False)
+    client.wait(lambda: sum(name == "/a/world/frame" for name, *_ in heard) > 24)
+    run.process.terminate()
+    Path("bag").mkdir()
+    for number, part in enumerate(np.array_split(np.array(heard, object), 12)):
+        with Path(f"bag/bag_{number}.mcap").open("wb") as file:
+            (writer := Writer(file)).start("ros2")
+            channels = {name: writer.register_channel(name, "cdr", 0) for name in kinds}
+            for name, at, raw in part:
+                writer.add_message(channels[name], at, raw, at)
+            writer.finish()
+    replay, times = Replay(find_recording(Path("bag"))), []
+    for share in np.linspace(0, 1, 24):
+        replay.seek(share * replay.duration)
+        times.append(replay.reader.frame.time)
+    frames = (raw for name, _, raw in reversed(heard) if name == "/a/world/frame")
+    assert times == sorted(times)
+    assert times[-1] == json.loads(deserialize_message(next(frames), String).data)["time"] > 1
+    assert replay.inspect({"agent": "khepera"})["views"]["activity"]
+
+
+def test_a_bag_in_another_storage_is_named():
+    Path("bag_0.db3").touch()
+    with pytest.raises(InputError, match="only plain MCAP can be replayed"):
+        find_recording(Path())

@@ -54,7 +54,7 @@ class Client:
         self.wait(publisher.get_subscription_count)
         return publisher
 
-    def call(self, kind, name, **fields):
+    def call(self, kind, name, /, **fields):
         if name not in self._clients:
             self._clients[name] = self.node.create_client(kind, name)
         self.wait(self._clients[name].service_is_ready)

@@ -13,7 +13,7 @@ from animarium.core.stage import Anatomy, PartSettings, Ports, Stage, Topics
 COMMANDS: Topics = {"cmd_vel": Velocity, "joint_targets": JointState, "actions": Signals}
 
 
-def _model(name: Any) -> tuple[int, Mapping[str, Any]]:
+def usual_equipment(name: Any) -> tuple[int, Mapping[str, Any]]:
     """Return the rate and the equipment of a controller with its default settings."""
     if name not in (known := registry.names("controller")):
         raise ValueError(f"like: {unknown('controller type', name, known)}")
@@ -44,7 +44,7 @@ class ExternalControllerSettings(ExternalSettings):
     def _copy(cls, data: Any) -> Any:
         if not isinstance(data, dict) or data.get("like") is None:
             return data
-        rate, equipment = _model(data["like"])
+        rate, equipment = usual_equipment(data["like"])
         wheeled = equipment.get("servo", {}).get("type", "wheels") == "wheels"
         outputs = "cmd_vel" if wheeled else "joint_targets", "actions"
         return {"rate": rate, "outputs": outputs} | data
@@ -63,7 +63,7 @@ class External(Stage[ExternalControllerSettings]):
 
     @classmethod
     def equip(cls, settings: ExternalControllerSettings) -> Mapping[str, Any]:
-        return _model(settings.like)[1] if settings.like else {}
+        return usual_equipment(settings.like)[1] if settings.like else {}
 
     @classmethod
     def ports(cls, settings: ExternalControllerSettings, anatomy: Anatomy) -> Ports:

@@ -57,28 +57,27 @@ def _describe(model: type[Settings], name: str) -> tuple[type | None, ParameterD
     return kind, descriptor
 
 
-def expose(
-    node: Node,
-    current: Callable[[], Settings],
-    apply: Callable[[Any, dict[str, Any]], None],
-) -> None:
-    """Declare the parameters. `apply` gets the new settings, and the values that changed.
+Exposed = tuple[Callable[[], Settings], Callable[[Any, dict[str, Any]], None]]
+"""The first returns the present settings. The second gets new ones, and the values that changed."""
 
-    Their starting values are the settings', into which any `--ros-args` have already gone.
-    """
-    model = type(current())
-    scalars = {name: v for name, v in current() if isinstance(v, bool | int | float | str)}
-    refusal = ""
 
-    def typed(name: str, value: Any) -> Any:
-        kind = _describe(model, name)[0]
-        return kind(value) if kind in (int, float) else value
+def _typed(settings: Settings, name: str) -> Any:
+    kind, value = _describe(type(settings), name)[0], getattr(settings, name)
+    return kind(value) if kind in (int, float) else value
 
-    declared = [(n, typed(n, v), copy(_describe(model, n)[1])) for n, v in scalars.items()]
-    node.declare_parameters("", declared, ignore_override=True)
 
-    def changes(parameters: list[Any]) -> dict[str, Any]:
-        return {given.name: given.value for given in parameters if given.name in scalars}
+def expose(node: Node, *groups: Exposed) -> None:
+    """Declare the parameters. They start as the settings, into which `--ros-args` have gone."""
+    owners, refusal = dict[str, Exposed](), ""
+    for group in groups:
+        settings = group[0]()
+        names = [name for name, value in settings if isinstance(value, bool | int | float | str)]
+        owners |= dict.fromkeys(names, group)
+        declared = [(n, _typed(settings, n), copy(_describe(type(settings), n)[1])) for n in names]
+        node.declare_parameters("", declared, ignore_override=True)
+
+    def changes(group: Exposed, parameters: list[Any]) -> dict[str, Any]:
+        return {given.name: given.value for given in parameters if owners.get(given.name) is group}
 
     def convert(parameters: list[Any]) -> list[Any]:
         """Give each value its setting's type, so that `0` and `"0.5"` can set a float.
@@ -87,19 +86,19 @@ def expose(
         """
         nonlocal refusal
         try:
-            refusal, settings = "", current().changed(**changes(parameters))
+            refusal, new = "", {g: g[0]().changed(**changes(g, parameters)) for g in groups}
         except InputError as error:
-            refusal, settings = str(error), current()
+            refusal, new = str(error), {group: group[0]() for group in groups}
         return [
-            Parameter(p.name, value=typed(p.name, getattr(settings, p.name)))
-            if p.name in scalars
-            else p
+            Parameter(p.name, value=_typed(new[owners[p.name]], p.name)) if p.name in owners else p
             for p in parameters
         ]
 
     def commit(parameters: list[Any]) -> None:
-        if values := changes(parameters):
-            apply(current().changed(**values), values)
+        for group in groups:
+            if values := changes(group, parameters):
+                current, apply = group
+                apply(current().changed(**values), values)
 
     node.add_pre_set_parameters_callback(convert)
     node.add_on_set_parameters_callback(

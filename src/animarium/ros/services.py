@@ -51,7 +51,7 @@ class Services:
         node.create_subscription(PointStamped, "clicked_point", self._hear_click, RELIABLE)
         given = {k: v for k, v in graph.overrides("world").items() if k in Parameters.model_fields}
         self._set_parameters(self._parameters().changed(**given), given)
-        expose(node, self._parameters, self._set_parameters)
+        expose(node, (self._parameters, self._set_parameters))
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(self._own_node)
         self._thread = Thread(target=self._serve, daemon=True)

@@ -31,7 +31,7 @@ class BrainNodes:
         self._views = []
         for role, runner in brain.runners.items():
             node, stage = graph.node(role, name), runner.stage
-            expose(node, partial(getattr, stage, "settings"), partial(_configure, stage))
+            expose(node, (partial(getattr, stage, "settings"), partial(_configure, stage)))
             for topic, kind in runner.node.outputs.items():
                 # A robot in this namespace must not hear commands that have not been checked.
                 private = topic in ("cmd_vel", "joint_targets", "actions")

@@ -59,8 +59,11 @@ class LoneNode:
         self._views = {
             v: SignalPublisher(node, f"~/{v}", Signals, "base_link") for v in stage.views
         }
-        expose(node, lambda: stage.settings, lambda new, _: setattr(stage, "settings", new))
-        expose(node, lambda: self._settings, lambda new, _: setattr(self, "_settings", new))
+        expose(
+            node,
+            (lambda: stage.settings, lambda new, _: setattr(stage, "settings", new)),
+            (lambda: self._settings, lambda new, _: setattr(self, "_settings", new)),
+        )
         node.create_timer(1 / stage.settings.rate, self._fire)
         node.create_timer(0.1, self._watch_clock, clock=WALL)
         reads, sends = (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
+from animarium.control.external import usual_equipment
 from animarium.core import registry
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError
@@ -44,18 +45,16 @@ def _usual_agent(role: str, kind: Any) -> dict[str, Any]:
         known = sorted(set(registry.names(role)) - {"external"})
         raise InputError(f"give -p type:=NAME, one of: {', '.join(known)}, or -p scenario:=FILE")
     registry.admit(role, kind, Origin(Path()))
-    controller = {"type": kind if role == "controller" else "external"}
-    for name in registry.names("controller") if role != "controller" else ():
-        if registry.find("controller", name).equipment.get(role, {}).get("type") == kind:
-            controller = {"type": name}
-            break
-    agents = (
-        agent for name in shipped_scenarios() for agent in scenario_document(name).get("agents", ())
-    )
-    body = next(
-        (a["body"] for a in agents if a["controller"]["type"] == controller["type"]), "khepera"
-    )
-    return {"name": "robot", "body": body, "controller": controller}
+    model, agent = kind, {"name": "robot", "controller": dict[str, Any](type=kind)}
+    if role != "controller":
+        fitted = ((name, usual_equipment(name)[1]) for name in registry.names("controller"))
+        model = next((name for name, own in fitted if own.get(role, {}).get("type") == kind), "")
+        either = {"outputs": ["cmd_vel", "joint_targets"]}
+        agent["controller"] = {"type": "external"} | ({"like": model} if model else either)
+    listed = (a for name in shipped_scenarios() for a in scenario_document(name).get("agents", ()))
+    return agent | {
+        "body": next((a["body"] for a in listed if a["controller"]["type"] == model), "khepera")
+    }
 
 
 def _as_value(name: str, value: Any) -> Any:
@@ -78,8 +77,6 @@ def read_setup(role: str, parameters: Mapping[str, Any]) -> Setup:
         if name not in own:
             of_agent = name.partition(".")[0] in ("body", "sensors", *STAGES)
             apply_override(document, name if of_agent else f"{role}.{name}", _as_value(name, value))
-    if role == "servo" and document["controller"]["type"] == "external":
-        document["controller"] = {"outputs": ["cmd_vel", "joint_targets"]} | document["controller"]
     agent = parse(AgentSettings, document, "parameters", origin)
     rate = math.lcm(
         *(part.rate for part in (*map(agent.stage, STAGES), *agent.fitted_sensors.values()))

@@ -24,7 +24,8 @@ class Connections:
     ) -> None:
         self._node, self._subscriptions = node, subscriptions
         outsider = any(stage.external and stage.inputs for stage in wiring.stages)
-        read = wiring.consumed | {port.topic for port in wiring.awaited}
+        ports = (port for stage in wiring.own_stages for port in stage.inputs)
+        read = {port.topic for port in (*ports, *wiring.awaited)}  # an outsider reads what it likes
         self._publishers = [own for topic, own in publishers.items() if topic in read]
         self._probed = list(publishers.values()) if outsider else []
 

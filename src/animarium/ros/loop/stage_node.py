@@ -56,7 +56,7 @@ class StageNode:
                 )
         self._wiring = wiring
         self.connections = Connections(node, wiring, self._publishers, subscriptions)
-        expose(node, lambda: self.runner.stage.settings, self._configure)
+        expose(node, (lambda: self.runner.stage.settings, self._configure))
 
     def adopt(self, runner: StageRunner, spec: StageSpec, stamps: Stamps) -> bool:
         """Take on a new runner if it needs the same topics and parameters. Return True if so."""

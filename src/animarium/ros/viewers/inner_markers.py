@@ -9,7 +9,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from animarium.core.shapes import Line, Sector
 from animarium.core.stage import Stage
-from animarium.ros.viewers.markers import field_marker, line_marker
+from animarium.ros.viewers.markers import as_text, field_marker, line_marker
 from animarium.scenario.agents import AgentSettings
 
 INTERVAL = 0.25
@@ -17,6 +17,8 @@ INTERVAL = 0.25
 LIFETIME = 5
 """The text of a dead or removed agent goes after this many simulated seconds."""
 LINE_HEIGHT = 0.045
+LINE_RISE = 2 * LINE_HEIGHT
+"""Texts face the camera, which looks down, so they need more height than they have."""
 LOWEST = 0.3
 MAX_LINES = 24
 
@@ -42,14 +44,14 @@ class InnerMarkers:
             if values and all(map(str.isdecimal, values)):  # a map, which its stage draws
                 continue
             active = [(name, value) for name, value in values.items() if value]
-            lines = [view.upper(), *(f"{name} {value:.2f}" for name, value in active[:MAX_LINES])]
+            lines = [view.upper(), *(f"{name}={value:.2f}" for name, value in active[:MAX_LINES])]
             namespace = f"{self._agent}/{self._role}/{view}"
-            marker = Marker(ns=namespace, type=Marker.TEXT_VIEW_FACING, text="\n".join(lines))
+            marker = Marker(ns=namespace, type=Marker.TEXT_VIEW_FACING, text=as_text(lines))
             marker.header.stamp, marker.header.frame_id = stamp, self._frame
             marker.frame_locked, marker.lifetime.sec, marker.scale.z = True, LIFETIME, LINE_HEIGHT
             marker.color.r = marker.color.g = marker.color.b = marker.color.a = 1.0
-            marker.pose.position.z = height + LINE_HEIGHT * len(lines) / 2
-            height += LINE_HEIGHT * (len(lines) + 1)
+            marker.pose.position.z = height + LINE_RISE * len(lines) / 2
+            height += LINE_RISE * (len(lines) + 1)
             markers.append(marker)
         self._publisher.publish(MarkerArray(markers=[*markers, *self._drawings(stamp, stage)]))
 

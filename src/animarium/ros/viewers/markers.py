@@ -37,6 +37,11 @@ def _marker(
     return marker
 
 
+def as_text(lines: Iterable[str]) -> str:
+    """Join lines with no spaces in them, since rviz draws a space a metre wide."""
+    return "\n".join(lines).replace(" ", "_")
+
+
 def scene_markers(stamp: Time, scene: Scene, bare: Collection[str] = ()) -> MarkerArray:
     """Return everything to draw. The frames of the agents in `bare` have no prefix."""
     markers = list(_surroundings(scene))
@@ -89,7 +94,7 @@ def _agent(scene: Scene, name: str, prefix: str) -> Iterator[Any]:
         yield _marker("trails", Marker.LINE_LIST, look.colour, (0.01, 0.0, 0.0), ends)
     above = *state.pose[:2], robot.height + 0.1
     label = _marker("labels", Marker.TEXT_VIEW_FACING, (1.0, 1.0, 1.0), (0.0, 0.0, 0.08), at=above)
-    label.text = f"{look.label or name}\n{state.doing}"
+    label.text = as_text([look.label or name, state.doing])
     yield label
 
 

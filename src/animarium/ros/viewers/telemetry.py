@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 
+import numpy as np
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
@@ -15,12 +16,13 @@ from animarium.ros.graph import DEEP, LATCHED, RELIABLE
 from animarium.ros.loop.transport import RosTransport
 from animarium.ros.stamps import SECOND, as_message
 from animarium.ros.viewers.cell_topics import CellTopics
-from animarium.ros.viewers.frames import Frames, fixed_frames
+from animarium.ros.viewers.frames import Frames, fixed_frames, stamped
 from animarium.ros.viewers.lab_topics import LabTopics
 from animarium.ros.viewers.markers import scene_markers
 from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.viz.world_scene import WorldScene
+from animarium.world.body import Body
 from animarium.world.world import Event, World
 
 INTERVALS = {"clock": 0.005, "tf": 0.02, "markers": 0.2, "cells": 0.1, "repeat": 0.1}
@@ -42,6 +44,7 @@ class Telemetry(Observer):
         self._events = node.create_publisher(EventMessage, "world/events", DEEP)
         self._cells = CellTopics(node)
         self._frames: dict[str, Frames] = {}
+        self._roster: list[Body] | None = None
         self._moment: tuple[int, int] | None = None
         self._due = dict.fromkeys(INTERVALS, 0.0)
 
@@ -97,11 +100,13 @@ class Telemetry(Observer):
         self._clock.publish(Clock(clock=as_message(self._told)))
 
     def _follow_roster(self, stamp: Time, world: World) -> None:
-        if [frames.body for frames in self._frames.values()] == list(world.bodies.values()):
+        if self._roster == (roster := list(world.bodies.values())):
             return
+        self._roster = roster
         old, self._frames = self._frames, {}
         for name, body in world.bodies.items():
             kept = name in old and old[name].body is body
             self._frames[name] = old[name] if kept else Frames(world, body, old.get(name))
         fixed = [each for body in world.bodies.values() for each in fixed_frames(stamp, body)]
-        self._tf_static.publish(TFMessage(transforms=fixed))
+        arena = stamped(stamp, "map", "arena", np.eye(4))  # rviz warns if nothing names the map
+        self._tf_static.publish(TFMessage(transforms=fixed or [arena]))
