@@ -1,11 +1,13 @@
 """The `animarium` command. Each command imports what it needs only when it runs."""
 
-import gc
 import signal
 import sys
 import warnings
 
+from animarium.core.exiting import whole_process
 
+
+@whole_process()
 def main() -> None:
     # Until a command has files to complete, SIGTERM unwinds as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -26,4 +28,3 @@ def main() -> None:
     finally:  # a signal that arrives as Python exits would change the status
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        gc.freeze()  # a last collection would take a third of a second, and free nothing of use

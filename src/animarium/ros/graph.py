@@ -16,6 +16,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.validate_namespace import validate_namespace
 
 from animarium.core.errors import InputError, brief
+from animarium.core.exiting import abandon_if_late
 
 try:
     from rclpy.experimental import EventsExecutor as Executor  # about ten times as fast
@@ -61,7 +62,10 @@ class Graph:
 
     def __exit__(self, *_: object) -> None:
         self._executor.shutdown()
-        for node in reversed(self._nodes):
+        began = time.monotonic()
+        for node in self._nodes:  # DDS compares each endpoint that goes with every other
+            if abandon_if_late(self, began):
+                return
             node.destroy_node()
         self._context.try_shutdown()
 

@@ -1,11 +1,12 @@
 """A process that hosts stages. `animarium run` or a launch file starts it with `python -m`."""
 
 import argparse
-import gc
 import os
 import signal
 import sys
 import time
+
+from animarium.core.exiting import whole_process
 
 PATIENCE = 8
 """Seconds that a signalled host stays up, so that the world can save its stages."""
@@ -73,6 +74,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    status = main()
-    gc.freeze()  # spares the slow collection at exit
-    sys.exit(status)
+    with whole_process():
+        sys.exit(main())
