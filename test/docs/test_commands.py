@@ -88,9 +88,9 @@ def test_a_page_is_followed_from_top_to_bottom(page, start, monkeypatch):
             lab.finish()
             continue
         shorter = SHORTER.get(" ".join(words[:2])) or SHORTER.get(words[0], [])
-        printed = animarium(
-            *words, *shorter, *["--replicates=2"] * ("--replicates" in words)
-        ).stdout
+        end = words.index("--ros-args") if "--ros-args" in words else len(words)
+        words[end:end] = *shorter, *["--replicates=2"] * ("--replicates" in words)
+        printed = animarium(*words).stdout
         assert printed
         if output:
             Path(output).write_text(printed)
@@ -119,7 +119,12 @@ def test_every_make_target_exists():
 @pytest.mark.parametrize("command", sorted({c for page in PAGES for c in examples(page, "ros2")}))
 def test_a_ros2_command_does_what_it_says(command, start):
     words = shlex.split(command)
+    if words[1] == "run":
+        node = start(*words[1:], program=[ROS2])
+        node.until(lambda: "reads /khepera/percept and sends /khepera/cmd_vel" in node.output)
+        return
     if words[1] == "launch":
+        Path("examples").symlink_to(ROOT / "examples")
         start(*words[1:], "rviz:=false", "duration:=1", program=[ROS2]).finish()
         assert list(Path("runs").glob("*/trajectory.csv"))
         return
