@@ -28,6 +28,8 @@ def measure(folder: Path) -> Iterator[Measure]:
             words = "animarium", "forager.launch.py", "rviz:=false", "duration:=5", f"out:={out}"
             done = subprocess.run([ros2, "launch", *words], capture_output=True, text=True)
             delays.append(time.time() - (out / "summary.json").stat().st_mtime)
-            failures += bool(done.returncode or "[ERROR]" in done.stdout + done.stderr)
+            if done.returncode or "[ERROR]" in done.stdout + done.stderr:
+                failures += 1
+                print(done.stdout, done.stderr)
     yield Measure(f"{LAUNCHES} launches on busy cores: failures", failures, at_most=0)
     yield Measure("the slowest of them: seconds from summary to exit", max(delays), at_most=3)

@@ -32,6 +32,8 @@ from animarium.scenario.overrides import parse_assignments
 
 NOTICE_SECONDS = 8.0
 """The world gets this long to notice a dead process and finish its files before launch fails."""
+EXIT_SECONDS = 2.0
+"""The hosts get this long to follow their world, before they are sent a signal."""
 SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 RUNNING = "animarium_running"
 """Under this name a launch keeps the worlds and drives that have yet to end."""
@@ -120,6 +122,7 @@ class _Job:
     ) -> None:
         self._namespace, self._environment = namespace.strip().rstrip("/"), environment
         self._main, self._failures = next(iter(commands)), list[str]()
+        self._left = set(commands)
         self._running = context.get_locals_as_dict().get(RUNNING, set())
         context.extend_globals({RUNNING: self._running})
         self._running.add(self)
@@ -141,29 +144,38 @@ class _Job:
             )
         )
 
-    def _fail_if_any(self, _: Any) -> None:
+    def _judge(self, _: Any) -> None:
         if self._failures:  # only an exception gives `ros2 launch` a status other than 0
             raise RunError("; ".join(self._failures))
 
     def _on_exit(self, name: str) -> Any:
         def handle(event: Any, context: Any) -> list[Any]:
-            if context.is_shutdown or self not in self._running:
+            self._left.remove(name)
+            if context.is_shutdown:
                 return []
-            if event.returncode != 0:
+            if event.returncode != 0 and (name == self._main or self._main in self._left):
                 self._failures.append(f"{name} ended with status {event.returncode}")
-            verdict = OpaqueFunction(function=self._fail_if_any)
-            if name != self._main:
-                return [TimerAction(period=NOTICE_SECONDS, actions=[verdict])] * bool(
-                    self._failures
-                )
-            self._running.remove(self)
-            if not self._running:
-                return [verdict, Shutdown(reason="the run has ended")]
-            left = (action for action in self.actions if action.return_code is None)
-            ends = (ShutdownProcess(process_matcher=matches_action(action)) for action in left)
-            return [verdict, *(EmitEvent(event=end) for end in ends)]
+            ending = OpaqueFunction(function=self._end)
+            if not self._left:
+                return [ending]
+            if name == self._main:  # launch misreads a process that it signals as it exits
+                return [TimerAction(period=EXIT_SECONDS, actions=[ending])]
+            verdict = TimerAction(
+                period=NOTICE_SECONDS, actions=[OpaqueFunction(function=self._judge)]
+            )
+            return [verdict] * bool(self._failures)
 
         return handle
+
+    def _end(self, _: Any) -> list[Any]:
+        self._judge(None)
+        if self not in self._running:
+            return []
+        self._running.remove(self)
+        if not self._running:
+            return [Shutdown(reason="the run has ended")]
+        left = (action for action in self.actions if action.return_code is None)
+        return [EmitEvent(event=ShutdownProcess(process_matcher=matches_action(a))) for a in left]
 
 
 def _world(given: dict[str, str], context: Any, view: str) -> list[Any]:

@@ -4,14 +4,15 @@ import argparse
 import os
 import signal
 import sys
+import threading
 import time
 
 from animarium.core.exiting import whole_process
 
 PATIENCE = 8
 """Seconds that a signalled host stays up, so that the world can save its stages."""
-EXIT_SECONDS = 2
-"""The system ends a host that takes longer to exit, since the middleware can hang there."""
+EXIT_SECONDS = 1.5
+"""A host that takes longer to exit is ended, since the middleware can hang there."""
 
 
 class _Signals:
@@ -67,7 +68,10 @@ def main() -> int:
                 fate = None if fate == "is suspended" else fate
         for number in _Signals.NUMBERS:  # Python drops its handlers as it exits, but not this
             signal.signal(number, signal.SIG_IGN)
-        signal.alarm(EXIT_SECONDS)
+        deadline = threading.Timer(EXIT_SECONDS, os._exit, [int(bool(fate))])
+        deadline.daemon = True
+        deadline.start()
+        signal.alarm(PATIENCE)  # for a hang after Python's threads have stopped
     if fate:
         print(f"{arguments.name}: the world {fate}", file=sys.stderr)
     return int(bool(fate))
