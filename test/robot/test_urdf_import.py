@@ -9,7 +9,7 @@ from scenarios import advance, cruiser, simulate, write
 
 from animarium import api
 from animarium.core.errors import InputError
-from animarium.robot.urdf_import import plain_urdf
+from animarium.robot.importing.urdf import BodyOptions, plain_urdf
 from animarium.robot.wheels import find_wheels
 from animarium.scenario.files import load_scenario
 
@@ -175,6 +175,9 @@ def test_packages_are_found_wherever_xacro_asks_without_changing_the_environment
     (workspace / "cart-main/names.yaml").write_text("link: rim")
     with monkeypatch.context() as patch:
         patch.setattr(os, "putenv", lambda name, _: pytest.fail(f"{name} was set"))
-        text = plain_urdf(workspace / "cart-main/top.xacro", {"kit": "größe:=2"}, None)
+        text = plain_urdf(
+            workspace / "cart-main/top.xacro",
+            BodyOptions(args={"kit": "größe:=2"}, collide="visuals"),
+        )
     assert 'name="rim_größe:=2"' in text
     assert f'"file://{(workspace / "parts/tyre.stl").resolve()}"' in text

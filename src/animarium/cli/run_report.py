@@ -39,6 +39,7 @@ def describe(result: Result) -> str:
         fate = "alive" if agent["alive"] else f"died aged {agent['lifespan']:g} s"
         facts: tuple[str, ...] = (
             fate,
+            "fell over" * agent.get("fell", False),
             f"travelled {agent['distance']:.1f} m",
             _meals(agent["ate"]),
         )

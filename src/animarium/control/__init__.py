@@ -14,4 +14,5 @@ register("perception", "rays", "animarium.control.perception.rays:RayPerception"
 register("servo", "rerooting", "animarium.control.servos.rerooting:RerootingServo")
 register("servo", "stable_pd", "animarium.control.servos.stable_pd:StablePdServo")
 register("servo", "pd", "animarium.control.servos.pd:PdServo")
+register("servo", "position", "animarium.control.servos.position:PositionServo")
 register("servo", "wheels", "animarium.control.servos.wheels:WheelServo")

@@ -58,15 +58,21 @@ for _name, _pattern in _SCALARS.items():
 _Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 
-def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
-    """Return the text of a UTF-8 or UTF-16 file, without its byte-order mark."""
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"{path}: cannot be read: {reason}") from None
-    return decode_text(content, str(path), limit)
+    if len(content) > limit:
+        raise InputError(f"{path}: is larger than the limit of {limit // 2**20} MiB")
+    return content
+
+
+def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
+    """Return the text of a UTF-8 or UTF-16 file, without its byte-order mark."""
+    return decode_text(read_bytes(path, limit), str(path), limit)
 
 
 def decode_text(content: bytes, source: str, limit: int) -> str:

@@ -86,6 +86,14 @@ class JointState:
                 raise ValueError(f"{quantity} needs one finite value per joint, not {values}")
             _assign(self, quantity, values)
 
+    @classmethod
+    def trusted(cls, names: tuple[str, ...], *quantities: tuple[float, ...]) -> "JointState":
+        """Return a state of three tuples of floats, with no checks, for the steps of a servo."""
+        state = object.__new__(cls)
+        own = vars(state)
+        own["names"], (own["position"], own["velocity"], own["effort"]) = names, quantities
+        return state
+
     def columns(self) -> dict[str, float]:
         return {
             f"{name}/{quantity}": value

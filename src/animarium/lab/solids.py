@@ -13,7 +13,8 @@ from scipy.spatial.transform import Rotation
 
 from animarium.core.shapes import Colour
 from animarium.robot.description import Robot, Solid
-from animarium.robot.urdf import read_numbers, read_solids
+from animarium.robot.urdf import read_solids
+from animarium.robot.urdf_values import read_numbers
 from animarium.scenario.prisms import corners
 
 PLAIN = (0.6, 0.6, 0.62)

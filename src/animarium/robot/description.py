@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from transforms3d.axangles import axangle2mat
 
 Transform = NDArray[np.float64]
 """A transform is a 4 x 4 homogeneous matrix, in metres."""
+IDENTITY: Transform = np.eye(4)
+WORLD = "world"
+"""By ROS's custom, a root link of this name is the ground."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +25,11 @@ class Solid:
     half_extents: NDArray[np.float64]
     transform_solid_to_link: Transform
 
+    def surface(self, link_to_frame: Transform = IDENTITY) -> NDArray[np.float64]:
+        """Return points that outline it, by default in its link's frame."""
+        placed = link_to_frame @ self.transform_solid_to_link
+        return (_unit_outline(self.shape) * self.half_extents) @ placed[:3, :3].T + placed[:3, 3]
+
 
 @dataclass(frozen=True, eq=False)
 class Inertia:
@@ -29,6 +38,25 @@ class Inertia:
     mass: float
     centre: NDArray[np.float64]
     moments: NDArray[np.float64]
+
+
+class Mimic(NamedTuple):
+    """A joint's position is `multiplier` times that of its `leader`, plus `offset`."""
+
+    leader: str
+    multiplier: float = 1.0
+    offset: float = 0.0
+
+
+class SoftLimits(NamedTuple):
+    """These are the values of a <safety_controller>."""
+
+    lower: float
+    upper: float
+    k_position: float
+    """A joint's speed towards a soft limit is at most this many times its distance from it."""
+    k_velocity: float
+    """It is braked with this effort for each unit of speed too much."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +74,19 @@ class Joint:
     damping: float
     start: float
     """The joint starts at this position, in radians or metres."""
+    friction: float = 0.0
+    soft: SoftLimits | None = None
+    mimic: Mimic | None = None
+
+    @property
+    def locked(self) -> bool:
+        return self.lower == self.upper
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """It may be sent to positions between these two."""
+        soft = self.soft or self
+        return max(self.lower, soft.lower), min(self.upper, soft.upper)
 
     def transform_child_to_parent(self, position: float) -> Transform:
         motion = np.eye(4)
@@ -76,6 +117,11 @@ class Robot:
     def moving_joints(self) -> tuple[Joint, ...]:
         return tuple(joint for joint in self.joints if joint.type != "fixed")
 
+    @cached_property
+    def driven_joints(self) -> tuple[Joint, ...]:
+        """These joints move as they are told, since they are neither locked nor mimic another."""
+        return tuple(joint for joint in self.moving_joints if not (joint.locked or joint.mimic))
+
     def pose_links(self, positions: Mapping[str, float]) -> dict[str, Transform]:
         """Return each link's transform to the root. Joints left out take their start position."""
         transforms = {self.root: np.eye(4)}
@@ -86,13 +132,9 @@ class Robot:
 
     def surfaces(self, transforms: Mapping[str, Transform]) -> list[NDArray[np.float64]]:
         """Return points that outline each solid, in the frame that `transforms` lead to."""
-        points = []
-        for link, solids in self.solids.items():
-            for solid in solids:
-                placed = transforms[link] @ solid.transform_solid_to_link
-                outline = _unit_outline(solid.shape) * solid.half_extents
-                points.append(outline @ placed[:3, :3].T + placed[:3, 3])
-        return points
+        return [
+            solid.surface(transforms[link]) for link, own in self.solids.items() for solid in own
+        ]
 
     @cached_property
     def transforms_link_to_root(self) -> dict[str, Transform]:
@@ -105,8 +147,26 @@ class Robot:
 
     def mass_beyond(self, link: str) -> float:
         """Return the mass of a link and of all the links that hang from it."""
-        children = (joint.child for joint in self.joints if joint.parent == link)
-        return self.inertias[link].mass + sum(map(self.mass_beyond, children))
+        return sum(self.inertias[each].mass for each in self.links_beyond(link))
+
+    def links_beyond(self, link: str) -> list[str]:
+        """Return a link, and all the links that hang from it."""
+        links = {link: None}
+        for joint in self.joints:
+            links |= {joint.child: None} if joint.parent in links else {}
+        return list(links)
+
+    def inertia_about(self, joint: Joint) -> float:
+        """Return the inertia that a joint moves at the start, if all other joints are held."""
+        if joint.type == "prismatic":
+            return self.mass_beyond(joint.child)
+        placed, total = self.transforms_link_to_root, 0.0
+        for link in self.links_beyond(joint.child):
+            own, to_link = self.inertias[link], np.linalg.solve(placed[link], placed[joint.child])
+            axis = to_link[:3, :3] @ joint.axis
+            arm = np.cross(own.centre - to_link[:3, 3], axis)
+            total += float(axis @ own.moments @ axis + own.mass * arm @ arm)
+        return total
 
     @cached_property
     def radius(self) -> float:
@@ -115,8 +175,9 @@ class Robot:
 
     @cached_property
     def bottom(self) -> float:
-        """Return the height of the body's lowest point, in the root's frame."""
-        return round(float(self._surface[:, 2].min()), 9)
+        """Return the height of the ground, on which the body stands, in the root's frame."""
+        lowest = round(float(self._surface[:, 2].min()), 9)
+        return min(lowest, 0.0) if self.root == WORLD and self.anchored else lowest
 
     @cached_property
     def height(self) -> float:

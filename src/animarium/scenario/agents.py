@@ -25,6 +25,9 @@ from animarium.scenario.ros_settings import RosSettings
 STAGES = ("perception", "controller", "servo")
 Pose = tuple[Coordinate, Coordinate, Coordinate] | Literal["random"]
 """A pose is x, y and yaw, or is drawn from the seed."""
+FLOATING_SERVOS = ("stable_pd", "rerooting")
+EXTERNAL_SERVO_RATE = 60
+"""An outside node's trajectories are followed in this many steps a second."""
 _BASIC_EQUIPMENT = {
     "sensors": {"proximity": {"type": "proximity"}},
     "perception": {"type": "flat"},
@@ -53,6 +56,19 @@ def _over_default(default: Any, given: Any, rate: Any) -> Any:
         return given
     same = isinstance(default, dict) and given.get("type", default["type"]) == default["type"]
     return {"rate": rate, **(default if same else {}), **given}
+
+
+def _read_body(
+    given: Any, servo: Any, equipment: Mapping[str, Any], info: ValidationInfo
+) -> BodyFile:
+    """Read a body, which is free by default if its servo is made for one that is."""
+    servos = (own.get("type") for own in (servo, equipment.get("servo")) if isinstance(own, dict))
+    options = {"file": given} if isinstance(given, str) else given
+    body = BodyFile.model_validate(given, context=info.context)
+    floats = next(filter(None, servos), None) in FLOATING_SERVOS
+    if floats and body.fixed_by_default and isinstance(options, dict) and "file" in options:
+        return BodyFile.model_validate({"base": "free"} | options, context=info.context)
+    return body
 
 
 @cache
@@ -100,9 +116,18 @@ class AgentSettings(Settings):
         data = data | {"controller": (controller := with_genome(controller, info))}
         try:
             settings = chosen.Settings.model_validate(controller, context=info.context)
-        except ValueError:
+            equipment = dict(chosen.equip(settings))
+            body = _read_body(data["body"], data.get("servo"), equipment, info)
+        except (ValueError, KeyError):
             return data
-        equipment, rate = _BASIC_EQUIPMENT | dict(chosen.equip(settings)), settings.rate
+        wheeled, data = has_wheels(body.robot), data | {"body": body}
+        if settings.type == "external" and not (wheeled or settings.like):
+            settings = chosen.Settings.model_validate({"outputs": ["joint_targets"]} | controller)
+        sent = getattr(settings, "outputs", None) or chosen.outputs
+        if "cmd_vel" not in sent and ("joint_targets" in sent or not wheeled):
+            smooth = {"rate": EXTERNAL_SERVO_RATE} if settings.type == "external" else {}
+            equipment.setdefault("servo", {"type": "position"} | smooth)
+        equipment, rate = _BASIC_EQUIPMENT | equipment, settings.rate
         filled = {"controller": settings} | {
             role: _over_default(equipment[role], data.get(role, {}), rate)
             for role in ("perception", "servo")
@@ -120,7 +145,7 @@ class AgentSettings(Settings):
         if self.count is not None and self.count > 1 and self.pose != "random":
             raise ValueError("a group cannot share one pose; leave out `pose` to scatter it")
         if self.ros.odometry.source == "wheels" and not has_wheels(self.body.robot):
-            raise ValueError("ros.odometry.source: its body does not drive on two wheels")
+            raise ValueError("ros.odometry.source: its body has no wheels")
         return self
 
     def members(self) -> Iterator["AgentSettings"]:

@@ -52,6 +52,8 @@ def apply_override(document: dict[str, Any], path: str, value: Any) -> None:
             child = holder[key] if isinstance(holder, list) else holder.get(key)
             if child is None and following.isdecimal():
                 raise ValueError(f"'{step}' is not in the file, so set the whole list")
+            if step == "body" and isinstance(child, str):
+                child = {"file": child}
             # A copy, because YAML aliases let several places share one value.
             child = {} if child is None else child.copy() if hasattr(child, "copy") else child
             holder[key] = child

@@ -14,7 +14,7 @@ from animarium.scenario.agents import AgentSettings
 from animarium.scenario.evolution import EvolutionSettings
 from animarium.scenario.world import WorldSettings
 
-TORQUE_SERVOS = ("pd", "stable_pd", "rerooting")
+JOINT_SERVOS = ("position", "pd", "stable_pd", "rerooting")
 UNTIL_STOPPED = 1e9
 
 
@@ -40,7 +40,7 @@ class Scenario(Settings):
         if "physics" in own.model_fields_set or not world:
             return own
         solid = world.objects or any(form.kind == "hills" for form in world.terrain)
-        jointed = any(a.servo.type in TORQUE_SERVOS or not has_wheels(a.body.robot) for a in agents)
+        jointed = any(a.servo.type in JOINT_SERVOS or not has_wheels(a.body.robot) for a in agents)
         return own.model_copy(update={"physics": "bullet"}) if solid or jointed else own
 
     @model_validator(mode="before")

@@ -87,6 +87,7 @@ class WorldSettings(Settings):
     """The creature defines these settings, which go with `physics: cells`."""
     terrain: tuple[Landform, ...] = Field(default=(), max_length=limits.LANDFORMS)
     objects: tuple[ObjectSettings, ...] = ()
+    wall_height: Length = 0.2
     wall_shades: tuple[Fraction, Fraction, Fraction, Fraction] = (0.85, 0.95, 0.9, 1.0)
     """These are the shades of the east, north, west and south walls."""
     rules: tuple[Annotated[SerializeAsAny[PartSettings], part_of("rule")], ...] = Field(

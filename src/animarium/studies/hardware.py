@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from animarium.core.errors import InputError, RunError
-from animarium.robot.packages import locate
+from animarium.robot.importing.packages import Locator
 from animarium.studies.frame import Claim, Findings, Study
 from animarium.viz.recorded import read_rows, read_summary
 
@@ -67,7 +67,7 @@ def _turtlebot3() -> tuple[list[str], str]:
     try:
         return [
             "turtlebot3",
-            f"--set=robot.body={locate(BURGER, Path()).absolute()}",
+            f"--set=robot.body={Locator(Path()).locate(BURGER).absolute()}",
         ], "its own URDF"
     except InputError:
         return ["turtlebot3"], "a stand-in of its size, since turtlebot3_description was not found"

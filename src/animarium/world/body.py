@@ -29,6 +29,8 @@ class Body:
         self.rules: dict[str, Rule[Any]] = {}
         """Its sensors, and the rules that they bring, are both listed by the sensor's topic."""
         self.behaviour = ""
+        self.fell = self.lying = False
+        """These say whether it has ever fallen over, and whether it is down now."""
         self.visited: list[str] = []
         """These name the things that it has visited, in order, ending with the most recent."""
         self.goals: list[str] = []

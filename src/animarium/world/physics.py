@@ -27,7 +27,7 @@ class Physics(Protocol):
     def remove(self, name: str) -> None: ...
 
     def command(self, name: str, joints: JointState) -> None:
-        """Hold these efforts, or without any these velocities, until the next command."""
+        """Hold these efforts, or else velocities, or else positions, until the next command."""
 
     def advance(self, steps: int) -> set[Contact]:
         """Step, and return every contact that occurred, except with the ground."""
@@ -38,7 +38,7 @@ class Physics(Protocol):
         """Return x, y and z of every body's root link, in the order in which they were added."""
 
     def velocity(self, name: str) -> tuple[float, float, float]:
-        """Return forward and leftward m/s in the body's frame, and rad/s about the vertical."""
+        """Return the root link's forward and leftward m/s, and rad/s about the vertical."""
 
     def joints(self, name: str) -> JointState: ...
 

@@ -39,4 +39,5 @@ def body_results(worlds: WorldArrays, bodies: Indices) -> list[dict[str, Any]]:
 def own_results(body: Body, ate: dict[str, int]) -> dict[str, Any]:
     """Return the results that are not in the arrays: its other meals, its goals and its visits."""
     visited = {"visited": sorted(body.visited)} if body.visited else {}
-    return {"ate": ate | body.other_meals, "goals": list(body.goals), **visited}
+    fell = {"fell": True} if body.fell else {}
+    return {"ate": ate | body.other_meals, "goals": list(body.goals), **visited, **fell}

@@ -94,6 +94,7 @@ def _save_body(world: World, body: Body) -> State:
         "collisions": body.collisions,
         "visited": body.visited,
         "goals": body.goals,
+        "falls": [body.fell, body.lying],
         "sensors": _save_parts(body.sensors, f"/{body.name}/sensors"),
     }
 
@@ -134,6 +135,7 @@ def _restore_body(world: World, body: Body, saved: State) -> None:
     body.actions = Signals.of(saved["actions"])
     body.behaviour = str(saved["behaviour"])
     body.carry_over(saved["ate"], float(saved["distance"]), int(saved["collisions"]))
+    body.fell, body.lying = map(bool, saved.get("falls", (False, False)))
     body.visited = list(map(str, saved["visited"]))
     body.goals = list(map(str, saved.get("goals", body.visited)))
     for topic, sensor in body.sensors.items():

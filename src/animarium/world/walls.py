@@ -3,7 +3,6 @@
 from animarium.scenario.world import Obstacle, WorldSettings
 
 THICKNESS = 0.1
-HEIGHT = 0.2
 
 
 def walls(settings: WorldSettings) -> list[Obstacle]:
@@ -14,7 +13,7 @@ def walls(settings: WorldSettings) -> list[Obstacle]:
     end, side = (length + THICKNESS) / 2, (width + THICKNESS) / 2
     shades = iter(settings.wall_shades)
     return [
-        Obstacle.model_construct(at=at, size=(*size, HEIGHT), shade=next(shades))
+        Obstacle.model_construct(at=at, size=(*size, settings.wall_height), shade=next(shades))
         for sign in (1, -1)
         for at, size in (
             ((sign * end, 0.0), (THICKNESS, width + 2 * THICKNESS)),

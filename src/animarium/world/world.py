@@ -21,7 +21,7 @@ from animarium.scenario.agents import AgentSettings
 from animarium.scenario.world import ItemSettings, Obstacle, WorldSettings
 from animarium.world.body import Body
 from animarium.world.body_placing import Disc, place_bodies
-from animarium.world.geometry import Floats, make_arena
+from animarium.world.geometry import Floats, X, Y, make_arena
 from animarium.world.interface import Event as Event
 from animarium.world.interface import WorldInterface
 from animarium.world.objects import Objects
@@ -31,6 +31,9 @@ from animarium.world.results import body_results, own_results
 from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
 from animarium.world.worlds import Worlds
+
+FALLEN, RISEN = math.cos(math.radians(60)), math.cos(math.radians(30))
+"""A body has fallen once its root is tilted so far, and is up again within the second."""
 
 
 class RuleOwner(Protocol):
@@ -166,14 +169,28 @@ class World(WorldInterface):
         self.worlds.time[self.index] = self.time
 
     def _move(self, steps: int) -> set[Contact]:
-        contacts, worlds = self.physics.advance(steps), self.worlds
+        contacts = self.physics.advance(steps)
         if self.settings.physics == "bullet":
-            for row, name in enumerate(self.bodies):
-                x, y, *_ = worlds.pose[row].tolist()
-                worlds.pose[row] = pose = self.bullet.pose(name)
-                dx, dy = pose.item(0) - x, pose.item(1) - y
-                worlds.distance[row] += math.sqrt(dx * dx + dy * dy) * worlds.alive.item(row)
+            for body in self.bodies.values():
+                self._follow(body)
         return contacts
+
+    def _follow(self, body: Body) -> None:
+        """Copy a body's pose from PyBullet, and note if it falls over."""
+        worlds, row, ((x, y, _), (qx, qy, qz, qw)) = (
+            self.worlds,
+            body.row,
+            self.physics.placement(body.name),
+        )
+        dx, dy = x - worlds.pose.item(row, X), y - worlds.pose.item(row, Y)
+        yaw = math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy**2 + qz**2))
+        worlds.pose[row] = x, y, yaw, math.cos(yaw), math.sin(yaw)
+        if worlds.alive.item(row):
+            worlds.distance[row] += math.sqrt(dx * dx + dy * dy)
+        lying = 1 - 2 * (qx**2 + qy**2) < (RISEN if body.lying else FALLEN)
+        if lying != body.lying and body.agent.servo.type != "rerooting":  # that has no upright
+            body.lying, body.fell = lying, True
+            self.note(body.name, "fell" if lying else "rose")
 
     def results(self, body: Body) -> dict[str, Any]:
         (results,) = body_results(self.worlds, body.rows)

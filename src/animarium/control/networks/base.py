@@ -40,7 +40,7 @@ Own = TypeVar("Own", bound=NetworkSettings)
 
 def outputs_of(settings: NetworkSettings, anatomy: Anatomy) -> tuple[str, ...]:
     """Return the name of each of a network's outputs."""
-    joints = (joint.name for joint in anatomy.robot.moving_joints)
+    joints = (joint.name for joint in anatomy.robot.driven_joints)
     return (*(("forward", "turn") if has_wheels(anatomy.robot) else joints), *settings.actions)
 
 
@@ -105,7 +105,7 @@ class Network(KernelStage[Own]):
 
     @classmethod
     def ports(cls, settings: Own, anatomy: Anatomy) -> Ports:
-        if not anatomy.robot.moving_joints:
+        if not anatomy.robot.driven_joints:
             raise ValueError("a network needs a body with wheels or joints to move")
         if settings.genome:
             needed = settings.genome.content.senses
@@ -175,7 +175,7 @@ class Network(KernelStage[Own]):
         settings, robot = self.settings, self.anatomy.robot
         ranges = {"cmd_vel": [(0.0, settings.max_speed, -1), (0.0, settings.max_turn, -1)]}
         if not has_wheels(robot):
-            spans = [(max(j.lower, -math.pi), min(j.upper, math.pi)) for j in robot.moving_joints]
+            spans = [np.clip(joint.span, -math.pi, math.pi) for joint in robot.driven_joints]
             ranges = {"joint_targets": [((a + b) / 2, (b - a) / 2, -1) for a, b in spans]}
         ranges |= {"actions": [(0.0, 1.0, 0)] * len(settings.actions)} if settings.actions else {}
         self._ranges = {topic: np.array(own, float) for topic, own in ranges.items()}

@@ -96,6 +96,14 @@ class TorqueServo(Stage[OwnSettings]):
             self._goal[1, rows] = targets.velocity or 0
             if targets.position:
                 self._goal[0, rows] = targets.position
+            for row, joint in enumerate(self.anatomy.robot.moving_joints):
+                if mimic := joint.mimic:
+                    self._goal[:, row] = (
+                        mimic.multiplier * self._goal[:, self.names.index(mimic.leader)]
+                    )
+                    self._goal[0, row] += mimic.offset
+                elif joint.locked:
+                    self._goal[:, row] = joint.start, 0
 
     def _report(self, velocity: Floats) -> Signals:
         """Return the last step's accelerations, and the torques that the model cannot explain."""

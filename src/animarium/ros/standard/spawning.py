@@ -11,6 +11,7 @@ from simulation_interfaces.srv import SpawnEntity
 from animarium.core.errors import InputError, brief, unknown
 from animarium.core.resources import shipped
 from animarium.core.settings import parse
+from animarium.robot.importing.urdf import BodyOptions, complete
 from animarium.ros.standard.requests import RefusalError, planar_pose
 from animarium.runtime.simulation import Simulation
 from animarium.scenario.agents import AgentSettings, check_agent_name
@@ -59,6 +60,11 @@ def _urdf(text: str) -> tuple[dict[str, Any], str]:
         raise RefusalError(
             Codes.UNSUPPORTED_FORMAT, f"found {brief(root.tag)}; should be URDF's robot"
         )
+    try:
+        complete(root, BodyOptions(), None)
+    except ValueError as error:
+        raise RefusalError(Codes.RESOURCE_PARSE_ERROR, f"resource_string: {error}") from None
+    text = ElementTree.tostring(root, encoding="unicode")
     return {"name": "spawned.urdf", "text": text}, root.get("name", "")
 
 

@@ -12,6 +12,7 @@ from animarium.core import registry
 from animarium.core.errors import InputError, brief, unknown
 from animarium.core.signals import JointState, Signal, Signals
 from animarium.core.stage import PartSettings, Ports, Topics
+from animarium.robot.wheels import find_wheels
 from animarium.scenario.agents import STAGES, AgentSettings
 from animarium.scenario.schema import Scenario
 
@@ -130,6 +131,8 @@ def wire(agent: AgentSettings, physics_rate: int) -> Wiring:
                 offered[topic], producers[topic] = Input(topic, signal, periods[role], timing), role
         if getattr(offered.get("joint_commands"), "signal", None) is not JointState:
             raise ValueError("it must output joint_commands as a JointState")
+        if "joint_targets" in ports[role].inputs.keys() - offered.keys() and "cmd_vel" in offered:
+            find_wheels(anatomy.robot)  # which says why it got a servo for joints
         for index, role in enumerate(STAGES):
             later = {topic for topic, producer in producers.items() if producer in STAGES[index:]}
             inputs = tuple(

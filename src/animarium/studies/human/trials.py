@@ -59,13 +59,13 @@ def level_trial(changes: Mapping[str, Any], seconds: float = 8) -> dict[str, flo
         body, start = world.bullet.bodies["human"], float(world.bodies["human"].pose[0])
         weight, errors, carried, guided, uprights = GRAVITY * body.robot.mass, [], [], [], []
         slips = {foot: _Slip() for foot in ("l_ankle", "r_ankle")}
-        joints = body.joints()
+        joints = body.motors.measure()
         for _ in sim.steps():
             if (world.tick - 1) % (world.settings.rate // controller.settings.rate) == 0:
                 errors.append(
                     np.subtract([controller.targets[j] for j in joints.names], joints.position)
                 )
-            joints, touches = body.joints(), world.bullet.touches("human")
+            joints, touches = body.motors.measure(), world.bullet.touches("human")
             carried.append(sum(touch.force for touch in touches if touch.link in slips) / weight)
             guided.append(math.hypot(*body.wrench[:3]) / weight)
             uprights.append(body.transform_link_to_map("torso")[2, 2])

@@ -33,7 +33,7 @@ def worm_trial(scenario: str, seed: int, changes: Mapping[str, Any]) -> dict[str
                 else:
                     gripped_at.pop(link, None)
             gap = max([gap, *(math.dist(*map(place, ends)) for ends in body.robot.loops)])
-            torques.append(list(body.torques.values()))
+            torques.append(body.motors.measure().effort)
             if sim.events("goal"):
                 break
         travelled = float(world.bodies["worm"].pose[0]) - start

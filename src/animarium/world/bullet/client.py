@@ -62,13 +62,14 @@ class BulletClient:
         robot: Robot,
         position: Any,
         orientation: Any,
+        rate: int = 0,
         visible: bool = False,
         meshes: bool = False,
     ) -> int:
-        """Load a body with its root link's frame at the given place."""
+        """Load a body with its root link's frame at the given place, to be stepped at `rate`."""
         flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
         with tempfile.NamedTemporaryFile(suffix=".urdf") as file, _silenced():
-            file.write(prepared(robot, visible, meshes))
+            file.write(prepared(robot, rate, visible, meshes))
             file.flush()
             try:
                 options = {"flags": flags, "useFixedBase": robot.anchored}

@@ -1,7 +1,7 @@
 """This back end simulates rigid bodies in PyBullet."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,7 @@ class BulletPhysics:
             deterministicOverlappingPairs=1,
             enableFileCaching=0,
         )
+        self._rate = settings.rate
         self.bodies: dict[str, BulletBody] = {}
         self._obstacles: dict[str, int] = {}
         ground = bullet.createMultiBody(0, bullet.createCollisionShape(pybullet.GEOM_PLANE))
@@ -100,7 +101,7 @@ class BulletPhysics:
         self._bullet.removeBody(body_id)
 
     def add(self, name: str, robot: Robot, pose: Floats) -> None:
-        self.bodies[name] = body = BulletBody(self._bullet, name, robot, pose)
+        self.bodies[name] = body = BulletBody(self._bullet, name, robot, pose, self._rate)
         self.names[body.id] = name
 
     def remove(self, name: str) -> None:
@@ -108,11 +109,11 @@ class BulletPhysics:
             self._discard(self.bodies.pop(name).id)
 
     def command(self, name: str, joints: JointState) -> None:
-        self.bodies[name].command(joints)
+        self.bodies[name].motors.command(joints)
 
     def advance(self, steps: int) -> set[Contact]:
         bullet, grounds = self._bullet, self._grounds
-        driven = [body for body in self.bodies.values() if body.torques or body.wrench]
+        driven: Iterable[BulletBody] = self.bodies.values()
         # Objects rest on many points, which are slow to list.
         queries = [(body.id,) for body in self.bodies.values()] if self.objects.ids else [()]
         touching = set()
@@ -120,6 +121,9 @@ class BulletPhysics:
             for body in driven:
                 body.apply_forces()
             bullet.stepSimulation()
+            for body in driven:
+                body.motors.forget()
+            driven = [body for body in driven if body.pushed]
             for query in queries:
                 for point in bullet.getContactPoints(*query):
                     if point[9] > 0 and grounds.isdisjoint(point[1:3]):  # 9 is the normal force
@@ -147,12 +151,16 @@ class BulletPhysics:
         return make_pose(x, y, math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy**2 + qz**2)))
 
     def velocity(self, name: str) -> tuple[float, float, float]:
-        (x, y, _), (_, _, turn) = self._bullet.getBaseVelocity(self.bodies[name].id)
+        body = self.bodies[name]
+        of_centre, spin = body.velocity()
+        centre, _ = self._bullet.getBasePositionAndOrientation(body.id)
+        x, y, _ = (of_centre + np.cross(spin, np.subtract(body.placement()[0], centre))).tolist()
+        turn = float(spin[2])
         cos, sin = self.pose(name)[COS:].tolist()
         return x * cos + y * sin, y * cos - x * sin, turn
 
     def joints(self, name: str) -> JointState:
-        return self.bodies[name].joints()
+        return self.bodies[name].motors.measure()
 
     def trace(self, name: str, origin: Floats, rays: Floats) -> Hits:
         """Follow rays, as long as their vectors in the map, through the body `name` itself."""

@@ -1,16 +1,21 @@
 """This module rewrites a URDF so that PyBullet reads it as ROS means it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import astuple
+from itertools import combinations_with_replacement
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
+from animarium.core import limits
 from animarium.core.errors import InputError
 from animarium.robot.description import Robot
-from animarium.robot.wheels import find_wheels
+from animarium.robot.wheels import copying_wheels, find_wheels, has_wheels
 
 TRACE_MASS = 1e-6
 """A massless link that moves gets this many kilograms, or PyBullet would fix it in place."""
@@ -20,10 +25,17 @@ TREAD = 0.002
 """A tread is cut to this many metres, or it would roll on its edges and change the track."""
 FLANK = 0.9
 """A wheel keeps its full width up to this share of its radius."""
+DAMPED_STEPS = 1.4
+"""PyBullet damps by the last step's speed, which blows up unless a link takes about this many
+steps to stop. A lighter link gets more inertia, which leaves its steady speeds as they are."""
+SKID_INERTIA = 2.0
+"""The wheels of a skid-steered body get this many times the inertia that its mass has at their
+rims. With less, PyBullet's sliding friction depends on the heading, and it turns by fits."""
+TURNING = ("revolute", "continuous")
 DRAWN_MESHES = (".stl", ".obj", ".dae")
 
 
-def prepared(robot: Robot, visible: bool, meshes: bool) -> bytes:
+def prepared(robot: Robot, rate: int, visible: bool, meshes: bool) -> bytes:
     """Return the URDF for PyBullet. Only with `meshes` does it refer to other files."""
     document = ElementTree.fromstring(robot.urdf.lstrip())
     links, joints = (
@@ -44,10 +56,18 @@ def prepared(robot: Robot, visible: bool, meshes: bool) -> bytes:
         for axis in joints[joint.name].findall("axis"):
             axis.set("xyz", " ".join(map(repr, joint.axis.tolist())))
         for limit in joints[joint.name].findall("limit"):
-            limit.attrib.update(
-                {k: "0" for k in ("effort", "velocity") if "-" in limit.get(k, "")[:1]}
-            )
-    _weigh(robot, links)
+            joints[joint.name].remove(limit)
+        ends = (joint.lower, joint.upper) if math.isfinite(joint.upper) else (0, -1)  # none
+        stated = {"lower": repr(ends[0]), "upper": repr(ends[1]), "effort": "0", "velocity": "0"}
+        ElementTree.SubElement(joints[joint.name], "limit", stated)
+        for dynamics in joints[joint.name].findall("dynamics"):
+            dynamics.attrib = {"damping": repr(joint.damping)}
+    if len(links) > limits.LINKS:
+        raise InputError(
+            f"it has {len(robot.moving_joints)} moving joints, and {len(links)} links that are "
+            f"more than frames; PyBullet takes at most {limits.LINKS} of either"
+        )
+    _weigh(robot, links, rate)
     _fit_wheels(robot, links)
     ElementTree.indent(document)  # PyBullet cannot read very long lines
     return bytes(ElementTree.tostring(document))
@@ -66,30 +86,61 @@ def _dress(link: Element, visible: bool, meshes: bool) -> None:
             link.remove(visual)
 
 
-def _weigh(robot: Robot, links: Mapping[str, Element]) -> None:
+def ballast(robot: Robot, rate: int) -> dict[str, float]:
+    """Return the kilograms that each sliding link lacks for its damping to be stable."""
+    lacking = (
+        (joint.child, DAMPED_STEPS * joint.damping / rate - robot.mass_beyond(joint.child))
+        for joint in robot.moving_joints
+        if joint.type == "prismatic" and rate
+    )
+    return {link: mass for link, mass in lacking if mass > 0}
+
+
+def _weigh(robot: Robot, links: Mapping[str, Element], rate: int) -> None:
     """PyBullet gives 1 kg to a link that states no mass, and cannot turn one with no inertia."""
     moving = {joint.child for joint in robot.moving_joints}
     moving |= set() if robot.anchored else {robot.root}
+    extra, needed = ballast(robot, rate), defaultdict[str, float](float)
+    carriers = {robot.root: robot.root}
+    for joint in robot.joints:
+        carriers[joint.child] = carriers[joint.parent] if joint.type == "fixed" else joint.child
+        for end in (joint.parent, joint.child) if joint.type in TURNING and rate else ():
+            needed[carriers[end]] += DAMPED_STEPS * joint.damping / rate
+    if rate and (copies := copying_wheels(robot)):
+        leaders, drive = find_wheels(robot)
+        each = SKID_INERTIA * robot.mass * drive.left_radius**2 / (len(copies) + 2)
+        needed |= {
+            j.child: max(needed[j.child], each)
+            for j in robot.joints
+            if j.name in (*leaders, *copies)
+        }
     for name, link in links.items():
         mass, centre, moments = astuple(robot.inertias[name])
-        if not (mass and moments.diagonal().min() > mass * LEAST_GYRATION**2):
-            for inertial in link.findall("inertial"):
-                link.remove(inertial)
-            mass = mass or TRACE_MASS * (name in moving)
+        least, middle, most = np.linalg.eigvalsh(moments)
+        sound = mass and least > mass * LEAST_GYRATION**2 and most <= least + middle
+        if sound and least >= needed[name] and name not in extra:
+            continue
+        mass = (mass or TRACE_MASS * (name in moving)) + extra.get(name, 0)
+        if not least > mass * LEAST_GYRATION**2:
             radius = max((solid.half_extents.max() for solid in robot.solids[name]), default=0.01)
-            ball = {f"i{axes}": str(0.4 * mass * radius**2) for axes in ("xx", "yy", "zz")}
-            inertial = ElementTree.SubElement(link, "inertial")
-            ElementTree.SubElement(inertial, "origin", xyz=" ".join(map(str, centre)))
-            ElementTree.SubElement(inertial, "mass", value=str(mass))
-            ElementTree.SubElement(inertial, "inertia", ball, ixy="0", ixz="0", iyz="0")
+            moments = np.eye(3) * (least := 0.4 * mass * radius**2)
+            middle = most = least
+        # PyBullet drops an inertia that no real body could have.
+        moments += np.eye(3) * max(needed[name] - least, 1.001 * (most - middle) - least, 0)
+        link[:] = [part for part in link if part.tag != "inertial"]
+        inertial = ElementTree.SubElement(link, "inertial")
+        ElementTree.SubElement(inertial, "origin", xyz=" ".join(map(str, centre)))
+        ElementTree.SubElement(inertial, "mass", value=str(mass))
+        pairs = combinations_with_replacement(enumerate("xyz"), 2)
+        stated = {f"i{a}{b}": str(moments[row, column]) for (row, a), (column, b) in pairs}
+        ElementTree.SubElement(inertial, "inertia", stated)
 
 
 def _fit_wheels(robot: Robot, links: Mapping[str, Element]) -> None:
-    """Two wheels grip, and all else slides as a caster does, unless a <contact> says otherwise."""
-    try:
-        names, _ = find_wheels(robot)
-    except InputError:
+    """The wheels grip, and all else slides as a caster does, unless a <contact> says otherwise."""
+    if not has_wheels(robot):
         return
+    names = *find_wheels(robot)[0], *copying_wheels(robot)
     wheels = {joint.child for joint in robot.joints if joint.name in names}
     idle = {joint.child for joint in robot.moving_joints if math.isinf(joint.upper)} - wheels
     for name, link in links.items():

@@ -1,22 +1,25 @@
 """These sensors measure distances by casting rays."""
 
 import math
+import re
+import warnings
 from typing import TypeVar
 
 import numpy as np
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.splitmix import normal_pair
+from animarium.core.errors import AnimariumWarning, suggestion
 from animarium.core.kernels.base import Array, Indices, Streams
 from animarium.core.shapes import Sector
 from animarium.core.signals import Scan
 from animarium.robot.description import Transform
 from animarium.scenario.instruments import FanSettings, LaserSettings, ProximitySettings
-from animarium.world import walls
 from animarium.world.kernels import KernelSensor
 from animarium.world.planar import rays
 from animarium.world.planar.rays import Ranges
 
+LASER_WORDS = "laser|lidar|scan|lds|hokuyo|velodyne"
 RAY_WIDTH = math.radians(3)
 RAY_COLOUR = (0.3, 0.55, 0.95)
 SHOWN_REACH = 0.25
@@ -114,8 +117,31 @@ class Laser(Rangefinder[LaserSettings]):
         first, ranges = math.radians(settings.from_degrees), np.full(settings.rays, np.inf)
         blank = Scan(first, settings.increment, settings.min_range, settings.range, ranges)
         x, y, z = (to_root[:3, 3] - (0, 0, robot.bottom)).tolist()
-        fan = x, y, z, settings.range, z <= walls.HEIGHT
+        fan = x, y, z, settings.range, z <= self.worlds.settings.wall_height
+        if settings.type == "laser":
+            self._warn_of_its_place(z, level=abs(to_root[2, 2]) > 0.999)
         self.mount(blank, fan, math.atan2(to_root[1, 0], to_root[0, 0]))
+
+    def _warn_of_its_place(self, height: float, level: bool) -> None:
+        world, agents = self.worlds.settings, self.worlds.agents
+        agent = agents[self.bodies[0] % len(agents)]
+        name = next((name for name, own in agent.sensors.items() if own is self.settings), "")
+        notes = []
+        if level and height > world.wall_height and world.boundary == "walls":
+            notes.append(
+                f"is {height:.2f} m above the ground, and looks over the walls. Raise "
+                f"world.wall_height, which is {world.wall_height:g}"
+            )
+        if name not in self.robot.solids and not any(self.settings.at):
+            links = [link for link in self.robot.solids if re.search(LASER_WORDS, link.lower())]
+            hint = suggestion(name, links) or suggestion(name, self.robot.solids)
+            hint = hint or "".join(f" (did you mean '{link}'?)" for link in links[:1])
+            notes.append(
+                f"is named after no link{hint}, so it is on {self.robot.root}, {height:.2f} m "
+                "above the ground. Name it after its link, or place it with `at`"
+            )
+        for note in notes:
+            warnings.warn(f"the laser '{name}' {note}", AnimariumWarning, stacklevel=1)
 
     @property
     def offset(self) -> Transform | None:
