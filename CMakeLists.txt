@@ -20,7 +20,7 @@ rosidl_generate_interfaces(${PROJECT_NAME}
 
 install(DIRECTORY config launch urdf DESTINATION share/${PROJECT_NAME}
   PATTERN __pycache__ EXCLUDE)
-foreach(name animarium perception controller servo)
+foreach(name animarium perception controller servo watchdog)
   install(PROGRAMS packaging/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
 endforeach()
 

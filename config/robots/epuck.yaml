@@ -1,5 +1,10 @@
 format: 1
 label: e-puck2 with a Pi-puck, with Cyberbotics' epuck_ros2
+notes:
+  - Its driver is written for ROS 2 Foxy, whose Range messages Jazzy cannot read. Build it for
+    Jazzy on the robot, and start it with `ros2 run epuck_ros2_driver driver`.
+  - Its camera is off by default. Start it with `ros2 run epuck_ros2_camera camera`.
+  - Its driver has no command timeout, so run Animarium's watchdog.py on the robot.
 size: {radius: 0.037, height: 0.05, wheel_radius: 0.02, track: 0.05685, mass: 0.15}
 cmd_vel: {topic: cmd_vel, type: Twist}
 # Its wheels reach 0.15 m/s, but its infrared sensors see only 25 mm. Nothing looks straight back.

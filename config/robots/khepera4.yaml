@@ -1,5 +1,9 @@
 format: 1
 label: Khepera IV, with the community bridge khepera4-ros2-stack. K-Team has no ROS 2 driver
+notes:
+  - Run khepera4_hardware_bridge and khepera4_camera_bridge with a robot_name that no other robot
+    has. If it is not khepera_1, add --set robot.namespace=NAME.
+namespace: khepera_1   # every bridge on the network obeys /cmd_vel, whatever its robot's name
 size: {radius: 0.07, height: 0.058, wheel_radius: 0.021, track: 0.1054, mass: 0.54}
 cmd_vel: {topic: cmd_vel, type: Twist}
 # Its wheels reach 0.81 m/s, but the bridge reads the ultrasound at 5 Hz. Nothing looks back.

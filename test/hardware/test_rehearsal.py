@@ -66,6 +66,23 @@ def test_each_robot_eats_once_and_stops_short_of_a_wall_whatever_it_is_told(robo
     assert truth["distance"] > 0.45 and pilot.velocity(np.inf).forward == 0
 
 
+@pytest.mark.parametrize(("forward", "turn"), [(-1, 0), (-0.2, 0.3), (1, 0)])
+def test_the_lds02s_blind_zone_hides_no_wall(forward, turn):
+    room = write(cruiser(forward=forward, turn=turn), size=[1, 1])
+    pilot, truth = rehearse("turtlebot3", room, 4, camera=None)
+    assert truth["distance"] > 0.2 and truth["collisions"] == 0
+    assert pilot.senses.samples["scan"].value.range_min == 0  # as its driver claims
+
+
+def test_a_robot_that_believes_in_too_small_a_blind_zone_remembers_the_wall():
+    def misinform(pilot, world):
+        pilot.senses.radius = 0.124
+
+    room = write(cruiser(forward=-1), size=[1, 1])
+    pilot, truth = rehearse("turtlebot3", room, 5, each=misinform, camera=None)
+    assert np.isnan(pilot.senses.samples["scan"].value.ranges[180]) and truth["collisions"] == 0
+
+
 def test_what_was_eaten_is_ignored_for_a_while():
     still = cruiser(sensors={"energy": {"type": "energy"}})
     eating = {"reach": 0.5, "ignore_seconds": 1}

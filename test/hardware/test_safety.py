@@ -102,7 +102,7 @@ def test_an_emergency_stop_is_at_once_and_holds_its_brain():
 
 def test_it_backs_away_from_what_blocks_it_but_not_into_what_is_behind():
     assert Robot(-1).run(1, scan(ahead=0.17)).forward == -0.22
-    assert Robot(-1).run(0.05, scan(behind=0.12)).forward == 0
+    assert Robot(-1).run(0.05, scan(behind=0.16)).forward == 0
 
 
 def test_it_stops_before_a_wall_enters_its_lasers_blind_zone():
@@ -112,6 +112,34 @@ def test_it_stops_before_a_wall_enters_its_lasers_blind_zone():
         distance -= 0.05 * robot.run(0.05, scan(ahead=distance)).forward
     assert 0.3 < distance < 0.45
     assert [note[1:] for note in robot.pilot.notes] == [("blocked", "obstacle 0.36 m at +0°")]
+
+
+@pytest.mark.parametrize("written", [math.nan, 0.0, 0.1])
+def test_what_vanishes_into_the_blind_zone_is_there_until_the_laser_sees_past_it(written):
+    def behind(distance):
+        return Scan(0, math.tau / 360, 0, 100, [2.0] * 170 + [distance] * 21 + [2.0] * 169)
+
+    robot = Robot(-1)
+    assert robot.run(1, behind(2.0)).forward == -0.22
+    robot.run(0.05, behind(0.24))
+    assert robot.run(60, behind(written)).forward == 0
+    assert robot.run(1, behind(2.0)).forward == -0.22
+    assert robot.run(1, behind(written)).forward == -0.22  # a far wall that gives no echo
+
+
+def test_what_is_hidden_is_forgotten_once_the_robot_has_left_it():
+    robot, nothing = Robot(1), scan([2.0] * 90 + [math.nan] * 180 + [2.0] * 90)
+    robot.run(0.05, scan([2.0] * 180 + [0.17] + [2.0] * 179))
+    robot.run(0.2, nothing)
+    assert np.abs(robot.pilot.senses.obstacles()).min() < 0.25
+    robot.run(1, nothing)
+    assert np.abs(robot.pilot.senses.obstacles()).min() > 1.9
+
+
+def test_the_scans_own_least_range_counts_if_it_is_larger():
+    robot = Robot()
+    robot.run(0.05, Scan(0, math.tau / 4, 0.4, 8, [2.0] * 4))
+    assert robot.pilot.senses.radius == pytest.approx(0.432)
 
 
 def test_a_mast_in_its_own_scan_can_be_ignored():
@@ -148,10 +176,16 @@ def test_an_arm_whose_states_come_in_parts_and_then_fail_is_stopped_where_it_has
         pilot.senses.put("j", JointState([joint], [0.0]), 0, now)
     assert pilot.think(0.1) and pilot.may_move(0.1)
     first, last = pilot.trajectories(True, 0.1)["arm"].points
-    assert (first.seconds, last.positions, last.velocities) == (pytest.approx(2.25), [1.5], [0])
+    assert (first.seconds, last.positions, last.velocities) == (
+        0.3,
+        [pytest.approx(0.2, abs=1e-3)],
+        [0],
+    )
     pilot.senses.put("j", JointState(["gripper"], [0.0]), 0, 0.55)
     assert not pilot.may_move(0.55)
-    assert pilot.trajectories(False, 0.55)["arm"].points[-1].positions == pytest.approx([0.3])
+    assert pilot.trajectories(False, 0.55)["arm"].points[-1].positions == pytest.approx(
+        last.positions
+    )
 
 
 speeds = st.floats(-1e9, 1e9)
@@ -167,6 +201,19 @@ def test_no_command_breaks_the_limits(wishes):
         assert abs(sent.forward - before.forward) <= 0.05 * limits.acceleration + 1e-12
         assert abs(sent.turn - before.turn) <= 0.05 * limits.turn_acceleration + 1e-12
         before = sent
+
+
+def test_a_ranges_pitch_and_field_of_view_count():
+    def points(pitch, distance, width=0.0):
+        ranger = Ranger(topic="r", at=(0.1, 0, 0.2), pitch_degrees=pitch)
+        return range_points(ranger, Range(distance, 0.02, 4, width), height=0.3)
+
+    assert points(60, 0.1)[1] == pytest.approx(0.15)
+    assert not len(points(30, 0.4)) and len(points(30, 0.3))  # the floor, and something on it
+    assert not len(points(-90, 2)) and len(points(-20, 0.3))  # the ceiling, and a table's edge
+    assert np.degrees(np.angle(points(0, 1) - 0.1)) == pytest.approx([-7.5, 0, 7.5])
+    wide = np.degrees(np.angle(points(0, 1, math.pi / 2) - 0.1))
+    assert wide == pytest.approx([-45, -22.5, 0, 22.5, 45])
 
 
 def test_ranges_and_arrays():

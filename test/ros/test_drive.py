@@ -12,12 +12,15 @@ from rclpy.qos import qos_profile_sensor_data
 from robots import BURGER, needs_turtlebot3
 from ros_client import LATCHED, seconds, set_parameter
 from scenarios import agent, cruiser, write
+from sensor_msgs.msg import Image as ImageMessage
 from sensor_msgs.msg import JointState as JointStateMessage
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Bool, Empty
 from trajectory_msgs.msg import JointTrajectory
 
 from animarium.api import JointState
+from animarium.core.signals import Image
+from animarium.hardware.sensing.readings import Range
 from animarium.ros.driver.robot_messages import FEEDS
 from animarium.ros.environment import describe_discovery
 
@@ -112,6 +115,33 @@ def test_joint_states_may_hold_nan_for_what_is_not_measured():
         name=["a", "b"], position=[1, math.nan], velocity=[math.nan, 2], effort=[math.nan] * 2
     )
     assert FEEDS[JointState].read(message) == JointState(["a"], [1], [0])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "data", "pixels"),
+    [
+        ("bgr8", [1, 2, 3, 4, 5, 6], [[3, 2, 1], [6, 5, 4]]),
+        ("rgba8", [1, 2, 3, 9, 4, 5, 6, 9], [[1, 2, 3], [4, 5, 6]]),
+        ("mono8", [1, 2, 0, 0], [1, 2]),
+        ("mono16", [0, 1, 0, 2], [1, 2]),
+    ],
+)
+def test_a_picture_under_topics_is_read_by_its_encoding(encoding, data, pixels):
+    message = ImageMessage(width=2, height=1, step=len(data), encoding=encoding, data=data)
+    assert FEEDS[Image].read(message).pixels.tolist() == [pixels]
+
+
+def test_an_epuck_that_is_not_heard_is_told_what_to_run(start, client):
+    client.node.create_publisher(FEEDS[Range].message, "/ps0", 1)
+    output = start("drive", "epuck", "--wait=2").finish(status=1)
+    assert "/ps0: nothing has arrived. If its driver runs on ROS 2 Humble or older" in output
+    assert "Foxy" in output and "camera is off by default" in output
+
+
+def test_a_khepera_is_not_driven_by_the_topic_that_all_of_them_obey():
+    done = animarium("drive", "khepera4", "--wait=0.1", "--ros-args", "-r", "__ns:=/two", status=1)
+    assert "no node subscribes to /khepera_1/cmd_vel" in done.stderr
+    assert "use --set robot.namespace=/two" in done.stdout
 
 
 def test_a_dry_run_perceives_and_has_no_way_to_move_it(start, client):

@@ -76,12 +76,12 @@ def test_a_drive_is_recorded(start):
     animarium("drive", "khepera4", "--duration=2", "--record", "--out=out")
     messages = decoded("out/recording")
     assert {
-        "/camera/image_raw",
-        "/us_sensors",
+        "/khepera_1/camera/image_raw",
+        "/khepera_1/us_sensors",
         "/khepera/percept",
         "/khepera/controller/activity",
     } <= messages.keys()
-    speeds = [twist.linear.x for _, twist in messages["/cmd_vel"]]
+    speeds = [twist.linear.x for _, twist in messages["/khepera_1/cmd_vel"]]
     assert max(speeds) > 0 == speeds[-1]
     replay = Replay(find_recording(Path("out")))
     replay.seek(replay.duration)

@@ -63,6 +63,8 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: DriveOpti
     )
     check_environment()
     how.say(describe_discovery())
+    for note in profile.notes:
+        how.say(f"On the real robot: {note}")
     if pilot.brain.unseen:
         how.say(f"It cannot see {', '.join(pilot.brain.unseen)}: give each a hue under `objects`")
     for kind in pilot.brain.unsought:
@@ -76,6 +78,11 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: DriveOpti
         interrupts = stack.enter_context(Interrupts(signal.SIGTSTP, signal.SIGQUIT))
         graph = stack.enter_context(Graph())
         pilot.profile = pilot.profile.within(graph.namespace)
+        if graph.namespace and (own := pilot.profile.resolve("")[:-1]) != graph.namespace:
+            how.say(
+                f"The robot is in {own}, as its profile says. To drive the one in "
+                f"{graph.namespace}, use --set robot.namespace={graph.namespace}"
+            )
         nodes, link = (
             BrainNodes(graph, pilot.brain),
             RobotLink(graph, pilot, how.dry, lambda: interrupts.requested),
@@ -120,6 +127,7 @@ def _connect(pilot: Pilot, link: "RobotLink", how: DriveOptions, interrupts: Int
                 for t, name in named.items()
                 if not any(f"{name} " in text for text in texts)
             ]
+            texts = texts or ["the stop guard has not found the robot"] * (not link.guarded)
             if now - began > how.wait or any(problem.lasting for problem in problems):
                 raise RunError("the robot is not ready:" + "".join(f"\n  {text}" for text in texts))
             for text in (text for text in texts if text not in told):

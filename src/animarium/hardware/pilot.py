@@ -10,7 +10,7 @@ from animarium.hardware.guard import Guard
 from animarium.hardware.profile import Profile
 from animarium.hardware.sensing.readings import feeds_of, placed
 from animarium.hardware.sensing.senses import Senses
-from animarium.hardware.trajectories import Trajectory, reached, toward
+from animarium.hardware.trajectories import ArmPlanner, Trajectory
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.schema import Scenario
 
@@ -39,8 +39,11 @@ class Pilot:
         """Each note gives a time, an event (halted, resumed or blocked) and the reason for it."""
         self._thought_at = self._free_at = -math.inf
         self._halted: str | None = None
-        self._moves: dict[str, tuple[float, JointState, Trajectory]] = {}
-        """For each topic, this holds the last trajectory, when it was sent and where it started."""
+        seconds, speed = 1 / min(agent.controller.rate, COMMAND_RATE), profile.limits.joint_speed
+        self._arms = {
+            arm.topic: ArmPlanner(profile.build.robot, arm.joints, seconds, speed)
+            for arm in profile.trajectories
+        }
 
     def _hindrance(self, now: float) -> str | None:
         for topic, fault in self.senses.faults(now).items():
@@ -96,16 +99,8 @@ class Pilot:
         )
         if not (sample and isinstance(targets, JointState)):
             return {}
-        robot, seconds = self.profile.build.robot, 1 / self.brain.agent.controller.rate
-        stale, planned = self.profile.topics["joint_states"] in self.senses.faults(now), {}
-        for arm in self.profile.trajectories:
-            present = sample.value
-            if stale and arm.topic in self._moves:  # a hold at its last reading would jerk it back
-                sent_at, start, move = self._moves[arm.topic]
-                present = reached(move, start, now - sent_at)
-            goal = targets if moving else JointState()
-            planned[arm.topic] = toward(
-                robot, arm.joints, present, goal, seconds, self.profile.limits.joint_speed
-            )
-            self._moves[arm.topic] = now, present, planned[arm.topic]
-        return planned
+        stale = self.profile.topics["joint_states"] in self.senses.faults(now)
+        return {
+            topic: arm.toward(now, sample.value, targets if moving else JointState(), stale)
+            for topic, arm in self._arms.items()
+        }

@@ -54,6 +54,8 @@ class Scanner(LaserSettings):
     topic: Topic = "scan"
     ignore_degrees: tuple[tuple[Degrees, Degrees], ...] = Field(default=(), max_length=64)
     """The laser sees the robot itself in these sectors, each anticlockwise from its first angle."""
+    marks_too_near: bool = True
+    """If false, a rehearsed laser hides its blind zone: it writes NaN, and a least range of 0."""
 
 
 class Ranger(Mount):
@@ -103,6 +105,8 @@ class Eating(Settings):
 class Profile(Settings):
     format: Literal[1] = 1
     label: str = Field(default="", max_length=1000)
+    notes: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=16)
+    """These say what the real robot must run. `drive` prints them as it starts."""
     namespace: Topic | None = None
     size: Size | None = None
     body: BodyFile | None = None

@@ -10,10 +10,10 @@ from scipy.interpolate import CubicHermiteSpline
 
 from animarium.core.signals import JointState, Scan, Signals, Velocity
 from animarium.hardware.guard import within_limits
-from animarium.hardware.profile import Profile, Ranger
+from animarium.hardware.profile import Profile, Ranger, Scanner
 from animarium.hardware.rehearsal import ranger_name
 from animarium.hardware.sensing.readings import Pose, Range, Values
-from animarium.hardware.trajectories import Trajectory
+from animarium.hardware.trajectories import Trajectory, reached, spline
 from animarium.robot.odometry import WheelOdometry
 from animarium.robot.wheels import find_axle
 from animarium.runtime.simulation import Observer, Simulation
@@ -36,6 +36,13 @@ def _in_array(ranger: Ranger, distance: float) -> float:
     return min(max(distance, 0), CLEAR * ranger.range) / ranger.scale
 
 
+def _as_driver_writes(scanner: Scanner, scan: Scan) -> Scan:
+    if scanner.marks_too_near:
+        return scan
+    ranges = np.where(np.isneginf(scan.ranges), np.nan, scan.ranges)
+    return Scan(scan.angle_min, scan.angle_increment, 0.0, scan.range_max, ranges)
+
+
 class SimulatedRobot(Observer):
     def __init__(self, profile: Profile, name: str) -> None:
         self._profile, self.name = profile, name
@@ -44,7 +51,7 @@ class SimulatedRobot(Observer):
         random = np.random.default_rng(0)  # it adds no noise, since the wheels slip
         self.odometry = WheelOdometry(profile.build.robot, 0.0, random) if wheeled else None
         self._commands: list[Velocity | Trajectory | Signals] = []
-        self._splines: dict[tuple[str, ...], Any] = {}
+        self._splines: dict[tuple[str, ...], tuple[float, CubicHermiteSpline]] = {}
 
     def sensor_topic(self, topic: str) -> str | None:
         """Return which of the agent's sensors is behind one of the profile's topics, if one is."""
@@ -86,7 +93,7 @@ class SimulatedRobot(Observer):
         profile = self._profile
         yield from ((topic, fresh[own]) for own, topic in profile.topics.items() if own in fresh)
         if profile.scan and "sensors/robot_scan" in fresh:
-            yield profile.scan.topic, fresh["sensors/robot_scan"]
+            yield profile.scan.topic, _as_driver_writes(profile.scan, fresh["sensors/robot_scan"])
         if (camera := profile.camera) and "sensors/robot_camera" in fresh:
             yield from [(camera.info, camera.lens)] if camera.info else []
             yield camera.topic, fresh["sensors/robot_camera"]
@@ -101,7 +108,8 @@ class SimulatedRobot(Observer):
             if isinstance(cone := fresh.get(f"sensors/{ranger_name(number)}"), Scan):
                 distance = float(cone.ranges.min())
                 if ranger.index is None:
-                    yield ranger.topic, Range(distance, ranger.min_range, ranger.range)
+                    width = math.radians(ranger.width_degrees)
+                    yield ranger.topic, Range(distance, ranger.min_range, ranger.range, width)
                 else:
                     arrays.setdefault(ranger.topic, {})[ranger.index] = _in_array(ranger, distance)
         for topic, known in arrays.items():
@@ -135,26 +143,18 @@ class SimulatedRobot(Observer):
 
     def _begin(self, trajectory: Trajectory, world: World) -> None:
         """As joint_trajectory_controller does, along cubics from the measured state."""
-        now = world.physics.joints(self.name)
-        rows = [now.names.index(joint) for joint in trajectory.joints]
-        points = [
-            (0.0, np.take(now.position, rows), np.take(now.velocity, rows)),
-            *trajectory.points,
-        ]
-        seconds, positions, velocities = zip(*points, strict=True)
-        times = world.time + np.array(seconds) + 1e-6 * np.arange(len(points))  # the first may be 0
-        spline = CubicHermiteSpline(times, positions, velocities)
-        self._splines[tuple(trajectory.joints)] = spline
+        path = spline(trajectory, world.physics.joints(self.name))
+        self._splines[tuple(trajectory.joints)] = world.time, path
 
     def _targets(self, time: float) -> JointState:
-        names = [joint for joints in self._splines for joint in joints]
-        position, velocity = (
-            np.concatenate(
-                [spline(min(time, spline.x[-1]), order) for spline in self._splines.values()]
-            )
-            for order in (0, 1)
+        arms = [
+            reached(path, joints, time - began) for joints, (began, path) in self._splines.items()
+        ]
+        return JointState(
+            [name for arm in arms for name in arm.names],
+            [position for arm in arms for position in arm.position],
+            [velocity for arm in arms for velocity in arm.velocity],
         )
-        return JointState(names, position, velocity)
 
     def _note_visits(self, world: World, body: Body) -> None:
         """Which items its mouth truly reaches. They stay where they are, as real ones do."""

@@ -15,6 +15,7 @@ from sensor_msgs.msg import JointState as JointStateMessage
 from std_msgs.msg import Header
 
 from animarium.core.signals import Attitude, Image, JointState, Scan, Signal, Signals, Velocity
+from animarium.hardware.sensing.encodings import decode_raw
 from animarium.msg import Signals as SignalsMessage
 from animarium.robot.camera import CameraIntrinsics
 from animarium.ros.graph import RELIABLE
@@ -54,11 +55,9 @@ def _fill_image(message: Any, signal: Image) -> None:
     message.data = array("B", signal.pixels.tobytes())
 
 
-def _read_image(message: Any) -> Image:
-    rows = np.frombuffer(message.data, np.uint8).reshape(message.height, message.step)
-    if message.encoding == "rgb8":
-        return Image(rows[:, : 3 * message.width].reshape(message.height, message.width, 3))
-    return Image(rows[:, : message.width])
+def _read_image(m: Any) -> Image:
+    layout = m.width, m.height, m.step, bool(m.is_bigendian)
+    return Image(decode_raw(m.data, m.encoding, *layout, grey=True))
 
 
 def camera_info(intrinsics: CameraIntrinsics) -> CameraInfo:

@@ -1,5 +1,6 @@
 """`animarium study hardware` runs `drive` against `rehearse`, as two processes in real time."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -18,6 +19,11 @@ SEEDS = range(100, 103)
 BURGER = "package://turtlebot3_description/urdf/turtlebot3_burger.urdf"
 FIRST_DOMAIN = 120
 """Each trial has a ROS domain to itself, and keeps to this machine."""
+BOXES = [
+    {"at": [x, y], "size": [side, side, 0.3]}
+    for x, y, side in ((1, 1, 0.4), (-1, 1, 0.1), (-1, -1, 0.4), (1, -1, 0.1))
+]
+CLUTTER = (f"--set=world.obstacles={json.dumps(BOXES)}",)
 COMMAND = (sys.executable, "-m", "animarium")
 
 
@@ -78,6 +84,7 @@ def conduct(study: Study) -> Findings:
     minute = 1 if study.quick else 60
     trials = {f"turtlebot3_{seed}": (5 * minute, seed, *burger) for seed in seeds}
     trials["animat"] = (2 * minute, seeds[0], *burger, "--scenario=beca")
+    trials["blind_zone"] = (15 * minute, seeds[0], *burger, *CLUTTER)
     robots = () if study.quick else ("epuck", "khepera4")
     trials |= {robot: (2 * minute, seeds[0], robot) for robot in robots}
     jobs = [
@@ -85,7 +92,7 @@ def conduct(study: Study) -> Findings:
         for n, (name, job) in enumerate(trials.items())
     ]
     study.table("trials", rows := study.map("trials", trial, jobs))
-    foraging, (animat, *others) = rows[: len(seeds)], rows[len(seeds) :]
+    foraging, (animat, blind, *others) = rows[: len(seeds)], rows[len(seeds) :]
     fruit, poison, hits = (
         sum(row[key] for row in foraging) for key in ("fruit", "poison", "collisions")
     )
@@ -101,6 +108,12 @@ def conduct(study: Study) -> Findings:
             "in two minutes, from the start of `beca`",
             f"{animat['water']} of 1, with {animat['collisions']} collisions",
             animat["water"] == 1,
+        ),
+        Claim(
+            "The LDS-02's blind zone causes no collision",
+            "in one run of 15 minutes among boxes, with nothing seen within 0.16 m of the laser",
+            f"{blind['collisions']} collisions in {blind['metres']:.1f} m",
+            blind["metres"] > 0 and not blind["collisions"],
         ),
     ]
     claims += [

@@ -10,6 +10,7 @@ from PIL import Image
 Pixels = NDArray[np.uint8]
 
 _PACKED = {"yuv422": "uyv", "uyvy": "uyv", "yuv422_yuy2": "yuv", "yuyv": "yuv"}
+_GREY = {"mono8": 1, "8uc1": 1, "mono16": 2}
 ACCEPTED = "rgb, bgr, rgba or bgra of 8 or 16 bits, yuv422, yuyv, nv12, nv21 and 8-bit Bayer"
 
 
@@ -21,19 +22,29 @@ def _from_yuv(luma: Pixels, u: Pixels, v: Pixels) -> Pixels:
 
 
 def decode_raw(
-    data: bytes, encoding: str, width: int, height: int, step: int, big_endian: bool
+    data: bytes,
+    encoding: str,
+    width: int,
+    height: int,
+    step: int,
+    big_endian: bool,
+    grey: bool = False,
 ) -> Pixels:
+    """Return a picture as RGB. With `grey`, one that has no colours is accepted, and stays grey."""
     encoding = encoding.lower()
     rows = height + height // 2 if encoding in ("nv12", "nv21") else height
 
-    def plane(row_bytes: int) -> Pixels:
-        if min(width, height) < 2 or step < row_bytes or len(data) < rows * step:
+    def plane(row_bytes: int, least: int = 2) -> Pixels:
+        if min(width, height) < least or step < row_bytes or len(data) < rows * step:
             raise ValueError(f"{len(data)} bytes are no {width} by {height} picture in {encoding}")
         return np.frombuffer(data, np.uint8, rows * step).reshape(rows, step)[:, :row_bytes]
 
+    if grey and encoding in _GREY:
+        size = _GREY[encoding]
+        return plane(width * size, 0).reshape(height, width, size)[:, :, 0 if big_endian else -1]
     if plain := re.fullmatch(r"(rgba?|bgra?)(8|16)", encoding):
         order, size = plain[1], int(plain[2]) // 8
-        pixels = plane(width * len(order) * size).reshape(height, width, len(order), size)
+        pixels = plane(width * len(order) * size, 1).reshape(height, width, len(order), size)
         return pixels[:, :, [order.index(part) for part in "rgb"], 0 if big_endian else -1]
     if encoding in _PACKED:
         packed, luma = plane(2 * width), _PACKED[encoding].index("y")

@@ -1,6 +1,5 @@
 """This module turns scans and ranges into robot-frame points. A useless one raises ValueError."""
 
-import cmath
 import math
 
 import numpy as np
@@ -13,11 +12,20 @@ from animarium.hardware.sensing.readings import Range, Values
 Points = NDArray[np.complex128]
 """The real part of each point is metres ahead, and the imaginary part is metres to the left."""
 NOTHING: Points = np.zeros(0, complex)
+FLOOR_SHARE = 0.8
+"""An echo that lies this share of a ranger's height below it is taken to be the floor."""
+CONE_STEP = math.radians(22.5)
+"""The points across a ranger's cone are no further apart than this."""
+
+
+def least_range(scanner: Scanner, scan: Scan) -> float:
+    """Return the radius of a laser's blind zone. Some drivers claim a smaller one than it has."""
+    return max(scan.range_min, float(np.float32(scanner.min_range)))
 
 
 def scan_points(scanner: Scanner, scan: Scan) -> Points:
     """Return a scan's obstacle points. By REP 117, +Inf is clear and -Inf too near to measure."""
-    shortest = max(scan.range_min, float(np.float32(scanner.min_range)))
+    shortest = least_range(scanner, scan)
     ranges = scan.ranges.astype(float)
     too_near = np.isneginf(ranges)
     measured = (ranges >= shortest) & (ranges > 0)  # some drivers write zero for no echo
@@ -36,8 +44,11 @@ def scan_points(scanner: Scanner, scan: Scan) -> Points:
     return np.asarray((flat @ mount[:2, :2].T + mount[:2, 3]) @ (1, 1j))
 
 
-def range_points(ranger: Ranger, reading: Range | Values) -> Points:
-    """Return points at a ranger cone's middle and edges. Too near to measure counts as touching."""
+def range_points(ranger: Ranger, reading: Range | Values, height: float = math.inf) -> Points:
+    """Return points across a ranger's cone. Too near to measure counts as touching.
+
+    An echo from the floor, or from above a robot of this `height`, is no obstacle.
+    """
     if isinstance(reading, Values):
         if ranger.index is None or ranger.index >= len(reading.values):
             raise ValueError(f"it has no value {ranger.index}")
@@ -49,7 +60,14 @@ def range_points(ranger: Ranger, reading: Range | Values) -> Points:
     if reading.distance >= (reading.longest or ranger.range):
         return NOTHING
     distance = reading.distance if reading.distance >= reading.shortest else 0.0
-    angles = (
-        math.radians(ranger.yaw_degrees + side * ranger.width_degrees / 2) for side in (-1, 0, 1)
-    )
-    return np.array([complex(*ranger.at[:2]) + cmath.rect(distance, angle) for angle in angles])
+    width = reading.width if 0 < reading.width <= math.tau else math.radians(ranger.width_degrees)
+    x, y, z = ranger.at
+    ahead, left, up = ranger.transform_sensor_to_body[:3, 0]
+    is_floor = 0 < FLOOR_SHARE * z <= -up * distance
+    lower_edge = math.asin(min(max(up, -1), 1)) - width / 2
+    is_overhead = distance > 0 and lower_edge > 0 and z + distance * math.sin(lower_edge) > height
+    if is_floor or is_overhead:
+        return NOTHING
+    each_side = max(math.ceil(width / 2 / CONE_STEP - 1e-6), 1)
+    angles = np.linspace(-width / 2, width / 2, 2 * each_side + 1)
+    return np.asarray(complex(x, y) + distance * complex(ahead, left) * np.exp(1j * angles))

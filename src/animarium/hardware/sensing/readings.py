@@ -15,6 +15,8 @@ class Range(NamedTuple):
     distance: float
     shortest: float
     longest: float
+    width: float = 0.0
+    """This is the cone's full angle in radians, or 0 if the driver does not say."""
 
 
 class Values(NamedTuple):

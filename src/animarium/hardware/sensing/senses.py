@@ -12,7 +12,14 @@ import numpy as np
 
 from animarium.core.signals import JointState, Scan
 from animarium.hardware.profile import Profile
-from animarium.hardware.sensing.ranging import NOTHING, Points, range_points, scan_points
+from animarium.hardware.sensing.blind_zone import BlindZone
+from animarium.hardware.sensing.ranging import (
+    NOTHING,
+    Points,
+    least_range,
+    range_points,
+    scan_points,
+)
 from animarium.hardware.sensing.readings import Feed, Pose, Range, Values
 from animarium.robot.camera import CameraIntrinsics
 from animarium.robot.wheels import find_axle
@@ -21,6 +28,7 @@ CLOCK_DRIFT = 0.05
 """The robot's clock may fall behind ours by this many seconds per second."""
 KEPT = 200
 """This many samples of a topic are kept, to be matched with those of slower topics."""
+OLD_RANGE = ". If its driver runs on ROS 2 Humble or older, build it for Jazzy, whose Range differs"
 
 
 class Sample(NamedTuple):
@@ -47,6 +55,7 @@ class Senses:
         """This holds each joint's position and velocity, and the time at which they arrived."""
         self._recent = {topic: deque[Sample](maxlen=KEPT) for topic in profile.topics.values()}
         self._poses: deque[tuple[float, Pose]] = deque(maxlen=KEPT)
+        self._blind_zones = {profile.scan.topic: BlindZone(profile.scan)} if profile.scan else {}
 
     def put(self, topic: str, value: Any, stamp: float, now: float) -> None:
         try:
@@ -65,7 +74,11 @@ class Senses:
             if last and stamp <= last.stamp:
                 self._poses.clear()
             self._poses.append((stamp, self.pose))
-        self.samples[topic] = Sample(value, stamp, now, lag, self.pose, points)
+        sample = Sample(value, stamp, now, lag, self.pose, points)
+        if zone := self._blind_zones.get(topic):
+            hidden = zone.update(value, points, self.pose_of(sample))
+            sample = sample._replace(points=np.append(points, hidden))
+        self.samples[topic] = sample
         self.refusals.pop(topic, None)
         if topic in self._recent:
             self._recent[topic].append(self.samples[topic])
@@ -91,12 +104,13 @@ class Senses:
         if isinstance(value, Scan) and scanner and topic == scanner.topic:
             points = scan_points(scanner, value)
             self.radius = max(
-                self.radius, math.hypot(*scanner.at[:2]) + max(value.range_min, scanner.min_range)
+                self.radius, math.hypot(*scanner.at[:2]) + least_range(scanner, value)
             )
             return points
         if isinstance(value, Range | Values):
             rangers = (ranger for ranger in self._profile.ranges if ranger.topic == topic)
-            return np.concatenate([range_points(ranger, value) for ranger in rangers])
+            height = self._profile.build.robot.height
+            return np.concatenate([range_points(ranger, value, height) for ranger in rangers])
         return NOTHING
 
     def faults(self, now: float) -> dict[str, str]:
@@ -104,7 +118,7 @@ class Senses:
         faults, timeout = dict(self.refusals), self._profile.safety.timeout
         for topic, feed in self.feeds.items():
             if (sample := self.samples.get(topic)) is None:
-                faults.setdefault(topic, "nothing has arrived")
+                faults.setdefault(topic, "nothing has arrived" + OLD_RANGE * (feed.kind is Range))
             elif feed.kind is CameraIntrinsics:
                 continue
             elif now - sample.arrived > timeout:

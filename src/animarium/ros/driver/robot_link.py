@@ -13,6 +13,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Bool
 from trajectory_msgs.msg import JointTrajectory
 
+from animarium.core.errors import RunError
 from animarium.core.signals import Signals, Velocity
 from animarium.hardware.pilot import COMMAND_RATE, Pilot
 from animarium.ros.convert import SignalPublisher
@@ -24,8 +25,9 @@ from animarium.ros.driver.robot_messages import (
     trajectory_message,
     type_name,
 )
+from animarium.ros.driver.stop_guard import StopGuard
 from animarium.ros.graph import LATCHED, RELIABLE, Graph
-from animarium.ros.stamps import SECOND, as_message
+from animarium.ros.stamps import SECOND, as_message, nanoseconds
 from animarium.ros.subscriptions import ANY_PUBLISHER
 
 COMMANDS = QoSProfile(depth=1, reliability=ReliabilityPolicy.RELIABLE)
@@ -75,12 +77,17 @@ class RobotLink:
         self._closing = self._arms_moving = self._pressed = False
         self._unheard: str | None = None
         self._sent: object = None
+        self._stop_guard: StopGuard | None = None
 
     def name(self, topic: str) -> str:
         """Return the full name of one of the profile's topics, after any remapping."""
         return str(self._node.resolve_topic_name(self._pilot.profile.resolve(topic)))
 
     def __enter__(self) -> Self:
+        if (base := self._pilot.profile.cmd_vel) and self._publishers:
+            self._stop_guard = StopGuard(
+                self.name(base.topic), base.type, self._node.get_namespace()
+            )
         self._thread = ThreadPoolExecutor(1)
         self._serving = self._thread.submit(self._serve)
         return self
@@ -88,6 +95,8 @@ class RobotLink:
     def __exit__(self, *_: object) -> None:
         self._closing = True
         self._thread.shutdown()
+        if self._stop_guard:
+            self._stop_guard.close()
 
     def check(self) -> None:
         """Raise the exception that ended the link's thread, if there was one."""
@@ -96,7 +105,14 @@ class RobotLink:
 
     @property
     def heard(self) -> bool:
-        return all(publisher.get_subscription_count() for publisher in self._publishers.values())
+        """This is true once the robot hears both the link and its stop guard."""
+        return self.guarded and all(
+            own.get_subscription_count() for own in self._publishers.values()
+        )
+
+    @property
+    def guarded(self) -> bool:
+        return not self._stop_guard or self._stop_guard.ready
 
     def problems(self) -> list[Problem]:
         return [found for each in self._connections if (found := diagnose(self._node, each))]
@@ -134,6 +150,10 @@ class RobotLink:
                 if (now := time.monotonic()) >= due:
                     due = max(due + 1 / COMMAND_RATE, now)
                     self._check_emergency_topic()
+                    if self._stop_guard and not self._stop_guard.alive:
+                        raise RunError(
+                            "the stop guard's process has ended, so the robot is stopped"
+                        )
                     if self._pilot.profile.cmd_vel and self._publishers:
                         self._drive(self._pilot.velocity(now))
                     else:
@@ -155,6 +175,8 @@ class RobotLink:
 
     def _drive(self, velocity: Velocity) -> None:
         if (base := self._pilot.profile.cmd_vel) and self._publishers:
+            if self._stop_guard:  # first, so that no command goes out unguarded
+                self._stop_guard.beat(nanoseconds(self._stamp()))
             twist = message = BASES[base.type]()
             if base.type == "TwistStamped":
                 twist, message.header.frame_id = message.twist, "base_link"

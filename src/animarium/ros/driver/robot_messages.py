@@ -33,7 +33,7 @@ def seconds_of(time: Any) -> float:
 
 
 def _fill_range(message: Any, reading: Range) -> None:
-    message.range, message.min_range, message.max_range = reading
+    message.range, message.min_range, message.max_range, message.field_of_view = reading
 
 
 def _fill_values(message: Any, reading: Values) -> None:
@@ -98,7 +98,9 @@ FEEDS: dict[type, Conversion] = {
     CameraIntrinsics: Conversion(CameraInfo, _fill_intrinsics, _read_intrinsics),
     Pose: Conversion(Odometry, _fill_pose, _read_pose),
     Range: Conversion(
-        RangeMessage, _fill_range, lambda m: Range(m.range, m.min_range, m.max_range)
+        RangeMessage,
+        _fill_range,
+        lambda m: Range(m.range, m.min_range, m.max_range, m.field_of_view),
     ),
     Values: Conversion(Float32MultiArray, _fill_values, lambda m: Values(tuple(m.data))),
 }
