@@ -1,16 +1,17 @@
 """Motion clips for the humanoid are edited here, by the operations of the paper's section 7.1."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from scipy import signal
 
 from animarium.control.vectors import Floats
 from animarium.core.documents import read_text
-from animarium.core.errors import InputError, unknown
+from animarium.core.errors import AnimariumWarning, InputError, unknown
+from animarium.core.storage import write_atomically
 from animarium.creatures.human.build import JOINTS, Build, build_of
 from animarium.creatures.human.curves import (
     FRAME_RATE,
@@ -24,24 +25,15 @@ from animarium.creatures.human.curves import (
     place_of,
     smoothstep,
 )
-from animarium.creatures.human.cycle import Cycle, best_stride
-from animarium.creatures.human.mocap.bvh import read_bvh
-from animarium.creatures.human.mocap.capture import pybullet_capture
-from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, grounded
-from animarium.creatures.human.mocap.landmarks import LANDMARKS, find_landmarks
-from animarium.creatures.human.mocap.retargeting import retarget, standardised
+from animarium.creatures.human.cycle import Cycle
+from animarium.creatures.human.mocap.cleanup import Contacts, cleaned
+from animarium.creatures.human.mocap.humanoid_bvh import write_bvh
+from animarium.creatures.human.mocap.loading import load_motion, low_passed
+from animarium.creatures.human.strides import best_stride
 from animarium.scenario.body_file import BodyFile
 
 BUILT_IN = ("walk", "run")
-NOISE_HERTZ = 6.0
 WARPABLE = {"pelvis_height": Z, "pelvis_pitch": PITCH, **UPPER}
-
-
-def _low_passed(curves: Curves, hertz: float) -> Curves:
-    sections = signal.butter(2, hertz, fs=FRAME_RATE, output="sos")
-    return np.asarray(
-        signal.sosfiltfilt(sections, curves, axis=0, padlen=min(len(curves) - 1, FRAME_RATE))
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +43,20 @@ class Clip:
     _curves: Curves
     _contacts: Contacts
     _build: Build
+    _flaws: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, source: str | Path, skeleton: Mapping[str, str] | None = None) -> "Clip":
         """Load `walk`, `run` or a BVH file, retargeted to the shipped humanoid and cleaned."""
         text = None if source in BUILT_IN else read_text(Path(source))
         build = build_of(BodyFile.model_validate("humanoid").robot)
-        return load_clip(str(source), text, tuple((skeleton or {}).items()), build)
+        clip = load_clip(str(source), text, tuple((skeleton or {}).items()), build)
+        warn_of_flaws(clip)
+        return clip
+
+    def save(self, path: str | Path) -> None:
+        """Write the clip as a BVH file, which `load` and the human's `clips` setting accept."""
+        write_atomically(Path(path), write_bvh(self._curves, self._build))
 
     @property
     def times(self) -> Floats:
@@ -84,7 +83,7 @@ class Clip:
         """Return the clip low-pass filtered at `hertz`, with no delay."""
         if not 0 < hertz < FRAME_RATE / 2:
             raise InputError(f"hertz: found {hertz}; should be between 0 and {FRAME_RATE // 2}")
-        return self._cleaned(_low_passed(self._curves, hertz), self._contacts)
+        return self._cleaned(low_passed(self._curves, hertz), self._contacts)
 
     def sped(self, factor: float) -> "Clip":
         """Return the clip at `factor` times its speed: slow motion below 1, and fast above."""
@@ -166,16 +165,14 @@ def load_clip(
     name: str, text: str | None, skeleton: tuple[tuple[str, str], ...], build: Build
 ) -> Clip:
     """Return a cleaned clip from the text of a BVH file, or the built-in clip if `text` is None."""
-    for landmark in dict(skeleton).keys() - LANDMARKS:
-        raise InputError(f"skeleton: {unknown('landmark', landmark, LANDMARKS)}")
-    capture = pybullet_capture(name) if text is None else read_bvh(text, name)
-    try:
-        marks = find_landmarks(capture, {} if text is None else dict(skeleton))
-        curves = retarget(standardised(marks, capture.frame_time, build.leg))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    curves, contacts = grounded(_low_passed(curves, NOISE_HERTZ), build)
-    return Clip(cleaned(curves, contacts, build), contacts, build)
+    curves, contacts, flaws = load_motion(name, text, dict(skeleton), build)
+    return Clip(cleaned(curves, contacts, build), contacts, build, flaws)
+
+
+def warn_of_flaws(clip: Clip) -> None:
+    """Warn of what was wrong with the clip's file, though not enough to refuse it."""
+    for flaw in clip._flaws:
+        warnings.warn(flaw, AnimariumWarning, stacklevel=1)
 
 
 @lru_cache(maxsize=32)

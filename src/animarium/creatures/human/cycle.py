@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from animarium.core.errors import InputError
 from animarium.creatures.human.build import Build
 from animarium.creatures.human.curves import (
     FEET,
@@ -23,43 +21,15 @@ from animarium.creatures.human.curves import (
     put_at,
 )
 from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, runs
+from animarium.creatures.human.strides import best_stride
 
-MIN_STRIDE = 0.15
-"""A usable stride goes forward by more than this many metres."""
 MAX_SPEED = 2.0
 """A clip faster than this many m/s has its strides shortened, or the joints could not keep up."""
 
 
-def best_stride(curves: Curves, contacts: Contacts) -> tuple[int, int]:
-    """Return the two left toe-off frames around the longest stride that ends most as it began."""
-    costs = {}
-    for first, last in pairwise(start for start, _ in runs(~contacts[:, 0]) if start):
-        right, travel = (
-            contacts[first : last + 1, 1],
-            np.diff(place_of(curves[[first, last]], PELVIS))[0],
-        )
-        forward = (travel * np.exp(-1j * curves[first:last, YAW].mean())).real
-        if (
-            np.count_nonzero(right[:-1] & ~right[1:]) == 1
-            and right[0] == right[-1]
-            and forward > MIN_STRIDE
-        ):
-            ends = [
-                moved(moved(p, 0, -complex(place_of(p, PELVIS))), -p[YAW], 0)
-                for p in curves[[first, last]]
-            ]
-            turned = abs(curves[last, YAW] - curves[first, YAW])
-            costs[first, last] = (np.linalg.norm(ends[1] - ends[0]) + 2 * turned + 0.3) / forward**2
-    if not costs:
-        raise InputError(
-            "it holds no whole stride forward, from a lift of the left foot to the next"
-        )
-    return min(costs, key=lambda stride: costs[stride])
-
-
 @dataclass(frozen=True, eq=False)
 class Cycle:
-    """A cycle is a stride along x from the left foot's lift. Times are in seconds, of any lap."""
+    """A cycle is a stride along x, from any moment of it. Times are in seconds, of any lap."""
 
     curves: Curves
     contacts: Contacts

@@ -8,7 +8,7 @@ from animarium.core.errors import InputError, unknown
 from animarium.core.settings import Coordinate
 from animarium.core.stage import PartSettings
 from animarium.creatures.human.build import Build
-from animarium.creatures.human.clip import BUILT_IN, cycle_of, load_clip
+from animarium.creatures.human.clip import BUILT_IN, cycle_of, load_clip, warn_of_flaws
 from animarium.creatures.human.cycle import Cycle
 from animarium.scenario.input_file import InputFile
 
@@ -41,6 +41,7 @@ class HumanSettings(PartSettings):
         for name in BUILT_IN:
             source, text = (files[name].name, files[name].text) if name in files else (name, None)
             clip = load_clip(source, text, tuple(self.skeleton.items()), build)
+            warn_of_flaws(clip)
             try:
                 cycles[name] = cycle_of(clip)
             except InputError as error:

@@ -16,6 +16,8 @@ from animarium.creatures.human.mocap.capture import ROOT, Capture, pose_skeleton
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz"]
 END = "/end"
 """An End Site is named by adding this suffix to the name of its joint."""
+_LOST = re.compile(r"[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#(ind|inf|[qs]nan)\d*)", re.IGNORECASE)
+"""C libraries print a value that is not finite in these ways."""
 
 
 @dataclass
@@ -31,6 +33,10 @@ class _Reader:
         self._lines, self._source = re.split(r"\r\n|\r|\n", text.rstrip()), source
         self._line = 0
         self._waiting: list[str] = []
+        self.flaws: list[str] = []
+
+    def note(self, flaw: str) -> None:
+        self.flaws.append(f"{self._source}: {flaw}")
 
     def fail(self, problem: str) -> InputError:
         return InputError(f"{self._source}: line {self._line}: {problem}")
@@ -62,12 +68,14 @@ class _Reader:
             words.append(self._waiting.pop(0))
         return " ".join(words)
 
-    def _parsed(self, word: str) -> float:
+    def _parsed(self, word: str, may_be_lost: bool = False) -> float:
         try:
             if abs(value := float(word)) < 1e12:
                 return value
         except ValueError:
             pass
+        if may_be_lost and _LOST.fullmatch(word):
+            return math.nan
         hint = ", with a point before its decimals" * ("," in word)
         raise self.fail(f"found {brief(word)}; expected a number{hint}")
 
@@ -87,7 +95,7 @@ class _Reader:
                     raise self.fail(
                         f"found {len(words)} values; the hierarchy has {width} channels"
                     )
-                yield list(map(self._parsed, words))
+                yield [self._parsed(word, may_be_lost=True) for word in words]
 
 
 def _read_hierarchy(reader: _Reader) -> list[_Joint]:
@@ -126,12 +134,34 @@ def _read_motion(reader: _Reader, width: int) -> tuple[Floats, float]:
     reader.expect("Time:")
     if not 0 < (frame_time := reader.number()) <= 1:
         raise reader.fail(f"found a frame time of {frame_time:g}; expected seconds, up to 1")
-    if count * frame_time > limits.CLIP_SECONDS:
-        raise reader.fail(f"the clip is longer than the limit of {limits.CLIP_SECONDS} s")
     rows = list(reader.rows(width))
-    if len(rows) != count or not rows:
+    # Exporters often count one off. More than that missing means that the file was cut short.
+    if len(rows) < count - 1 or not rows:
         raise reader.fail(f"the file ends after {len(rows)} frames; its header promises {count}")
+    if len(rows) * frame_time > limits.CLIP_SECONDS:
+        raise reader.fail(f"the clip is longer than the limit of {limits.CLIP_SECONDS} s")
+    if len(rows) != count:
+        reader.note(f"its header says {count} frames, but it has {len(rows)}; all are used")
     return np.array(rows), frame_time
+
+
+def _mark_lost(positions: Floats, frames: Floats, joints: list[_Joint], reader: _Reader) -> None:
+    """Set to NaN the positions that depend on a value that is not a number."""
+    owners = [(index, channel) for index, joint in enumerate(joints) for channel in joint.channels]
+    moved, turned = np.zeros((2, len(joints), len(frames)), dtype=bool)
+    for (index, channel), lost in zip(owners, np.isnan(frames).T, strict=True):
+        (moved if channel.endswith("position") else turned)[index] |= lost
+    if not len(spoilt := np.argwhere((moved | turned).T)):
+        return
+    frame, index = spoilt[0]
+    reader.note(
+        f"{brief(joints[index].name)} has NaN in frame {frame + 1}"
+        + f", the first of {len(spoilt)} such gaps" * (len(spoilt) > 1)
+        + "; joints that he uses are interpolated, and the others ignored"
+    )
+    for index, joint in enumerate(joints[1:], 1):
+        moved[index] |= moved[joint.parent] | turned[joint.parent]
+    positions[moved.T] = np.nan
 
 
 def read_bvh(text: str, source: str) -> Capture:
@@ -139,7 +169,7 @@ def read_bvh(text: str, source: str) -> Capture:
     reader = _Reader(text, source)
     joints = _read_hierarchy(reader)
     frames, frame_time = _read_motion(reader, sum(len(joint.channels) for joint in joints))
-    columns, offsets, turns = iter(frames.T), [], []
+    columns, offsets, turns = iter(np.nan_to_num(frames).T), [], []
     for joint in joints:
         offset, turn = np.tile(joint.offset, (len(frames), 1)), Rotation.identity(len(frames))
         for channel, values in zip(joint.channels, columns, strict=False):
@@ -151,4 +181,6 @@ def read_bvh(text: str, source: str) -> Capture:
         offsets.append(offset)
         turns.append(turn)
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
-    return Capture(tuple(names), tuple(parents), pose_skeleton(parents, offsets, turns), frame_time)
+    positions = pose_skeleton(parents, offsets, turns)
+    _mark_lost(positions, frames, joints, reader)
+    return Capture(tuple(names), tuple(parents), positions, frame_time, frames, tuple(reader.flaws))

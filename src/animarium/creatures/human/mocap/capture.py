@@ -21,8 +21,12 @@ class Capture:
     names: tuple[str, ...]
     parents: tuple[int, ...]
     positions: Floats
-    """Positions are indexed by frame, then by joint."""
+    """Positions are indexed by frame, then by joint. A joint that was lost is NaN."""
     frame_time: float
+    channels: Floats | None = None
+    """A BVH file's own values are kept here, with a row for each frame."""
+    flaws: tuple[str, ...] = ()
+    """Each of these is a warning about the source."""
 
 
 def pose_skeleton(parents: list[int], offsets: list[Floats], turns: list[Rotation]) -> Floats:

@@ -37,7 +37,8 @@ def runs(mask: NDArray[np.bool_]) -> list[list[int]]:
     return list(np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2).tolist())
 
 
-def _smooth(values: Curves, seconds: float) -> Curves:
+def smooth(values: Curves, seconds: float) -> Curves:
+    """Return the values blurred in time by a Gaussian whose deviation is `seconds`."""
     return np.asarray(
         ndimage.gaussian_filter1d(values, seconds * FRAME_RATE, axis=0, mode="nearest")
     )
@@ -47,8 +48,8 @@ def _speed(curves: Curves, part: int) -> Curves:
     return np.asarray(np.abs(np.gradient(place_of(curves, part))) * FRAME_RATE)
 
 
-def grounded(retargeted: Curves, build: Build) -> tuple[Curves, Contacts]:
-    """Turn ankles into footprints, put the floor at zero, and find the contacts."""
+def footprints(retargeted: Curves, build: Build) -> Curves:
+    """Turn ankles into footprints, and put the floor at zero."""
     curves = retargeted.copy()
     for foot in FEET:
         # Where the ankle is slowest and low, the foot is flat.
@@ -62,12 +63,17 @@ def grounded(retargeted: Curves, build: Build) -> tuple[Curves, Contacts]:
     lowest = ndimage.percentile_filter(
         curves[:, heights].min(axis=1), 20, FRAME_RATE, mode="reflect"
     )
-    curves[:, [Z, *heights]] -= _smooth(lowest, 0.5)[:, None]
-    slow = np.maximum(SLIDING_SHARE * _smooth(_speed(curves, PELVIS), 0.2), STILL_SPEED)
+    curves[:, [Z, *heights]] -= smooth(lowest, 0.5)[:, None]
+    return curves
+
+
+def find_contacts(curves: Curves) -> Contacts:
+    """Return where each footprint is low and slow."""
+    slow = np.maximum(SLIDING_SHARE * smooth(_speed(curves, PELVIS), 0.2), STILL_SPEED)
     contacts = np.column_stack(
         [(_speed(curves, f) < slow) & (curves[:, f + Z] < CONTACT_HEIGHT) for f in FEET]
     )
-    return curves, ndimage.median_filter(contacts, (9, 1), mode="nearest")
+    return np.asarray(ndimage.median_filter(contacts, (9, 1), mode="nearest"))
 
 
 def cleaned(curves: Curves, contacts: Contacts, build: Build) -> Curves:
@@ -85,7 +91,7 @@ def cleaned(curves: Curves, contacts: Contacts, build: Build) -> Curves:
             lift[:] = np.clip(lift, easing * least, easing * max(lift.max(), least))
     # The pelvis sinks, smoothly, wherever a pinned foot would be out of its reach.
     excess = np.maximum(result[:, Z] - build.highest_pelvis(result), 0)
-    result[:, Z] -= _smooth(ndimage.maximum_filter1d(excess, FRAME_RATE // 4), 0.06)
+    result[:, Z] -= smooth(ndimage.maximum_filter1d(excess, FRAME_RATE // 4), 0.06)
     return result
 
 

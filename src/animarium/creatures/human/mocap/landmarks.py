@@ -1,47 +1,42 @@
 """Landmarks are the limb joints of a skeleton, found by a mapping, by name, or else by shape."""
 
-import re
 from collections.abc import Mapping
+from itertools import product
 
 import numpy as np
 
-from animarium.control.vectors import Floats
 from animarium.core.errors import InputError, unknown
 from animarium.creatures.human.mocap.capture import ROOT, Capture
+from animarium.creatures.human.mocap.names import joints_named
 
 SIDES = ("left", "right")
 LEG, ARM = ("hip", "knee", "ankle"), ("shoulder", "elbow", "wrist")
 LANDMARKS = tuple(f"{side}_{part}" for side in SIDES for part in (*LEG, *ARM))
-_WORDS = {
-    "hip": "upleg upperleg thigh femur hip",
-    "knee": "lowleg lowerleg shin calf tibia knee leg",
-    "ankle": "ankle foot",
-    "shoulder": "upperarm uparm humerus arm shldr shoulder",
-    "elbow": "forearm lowerarm lowarm radius elbow",
-    "wrist": "wrist hand",
-}
-"""A landmark's surest name comes first: beside an `arm`, a `shoulder` is the collar bone."""
+MOST_GUESSES = 8
+"""Only this many joints whose names could mean a landmark are tried."""
 
 
-def _by_name(capture: Capture) -> dict[str, int]:
-    plain = [re.sub("[^a-z]", "", name.lower()) for name in capture.names]
-    bare = [
-        re.sub("[^a-z]", "", re.sub(r"^(.*:|bip\d*|def(?=\W))", "", n.lower()))
-        for n in capture.names
-    ]
-    found = {}
-    for landmark in LANDMARKS:
-        side, part = landmark.split("_")
-        spellings = [
-            spelling
-            for word in _WORDS[part].split()
-            for mark in (side, side[0])
-            for spelling in (mark + word, word + mark)
-        ]
-        matches = [names.index(s) for s in spellings for names in (plain, bare) if s in names]
-        if matches:
-            found[landmark] = matches[0]
-    return found
+def _by_name(capture: Capture, given: Mapping[str, int]) -> dict[str, int]:
+    """Take for each limb the surest names that lie along one, which leaves out a rig's controls."""
+    found: dict[str, int] = {}
+    for side, limb in product(SIDES, (LEG, ARM)):
+        guesses = {
+            f"{side}_{part}": joints_named(capture.names, side, part)[:MOST_GUESSES]
+            for part in limb
+        }
+        guesses |= {landmark: [given[landmark]] for landmark in guesses.keys() & given.keys()}
+        chains = (chain for chain in product(*guesses.values()) if _is_limb(capture, *chain))
+        if chain := next(chains, None):
+            found |= zip(guesses, chain, strict=True)
+        else:
+            surest = {landmark: joints[0] for landmark, joints in guesses.items() if joints}
+            taken = list(surest.values())
+            found |= {mark: joint for mark, joint in surest.items() if taken.count(joint) == 1}
+    return found | dict(given)
+
+
+def _is_limb(capture: Capture, top: int, middle: int, end: int) -> bool:
+    return top < middle < end and {top, middle} <= set(_lineage(capture, end))
 
 
 def _lineage(capture: Capture, joint: int) -> list[int]:
@@ -81,13 +76,12 @@ def _by_shape(capture: Capture) -> dict[str, int]:
     return found
 
 
-def find_landmarks(capture: Capture, mapping: Mapping[str, str]) -> dict[str, Floats]:
-    """Return each landmark's positions, with `left_toe` and `right_toe` if there are any."""
-    found = _by_name(capture)
+def find_landmarks(capture: Capture, mapping: Mapping[str, str]) -> dict[str, int]:
+    """Return each landmark's joint, with `left_toe` and `right_toe` if there are any."""
     for landmark, name in mapping.items():
         if name not in capture.names:
             raise InputError(f"skeleton.{landmark}: {unknown('joint', name, capture.names)}")
-        found[landmark] = capture.names.index(name)
+    found = _by_name(capture, {mark: capture.names.index(name) for mark, name in mapping.items()})
     if missing := [landmark for landmark in LANDMARKS if landmark not in found]:
         shaped = _by_shape(capture)
         if not shaped or any(shaped[landmark] != joint for landmark, joint in found.items()):
@@ -96,20 +90,18 @@ def find_landmarks(capture: Capture, mapping: Mapping[str, str]) -> dict[str, Fl
                 f"`skeleton`, as in {{{missing[0]}: NAME}}"
             )
         found = shaped
-    places = {landmark: capture.positions[:, joint] for landmark, joint in found.items()}
+    places = capture.positions[0]
     for side in SIDES:
         for limb in (LEG, ARM):
-            top, middle, end = (found[f"{side}_{part}"] for part in limb)
-            line = _lineage(capture, end)
-            if not (top in line and middle in line and top < middle < end):
+            if not _is_limb(capture, *(found[f"{side}_{part}"] for part in limb)):
                 chain = ", ".join(f"{side}_{part}" for part in limb)
                 raise InputError(
                     f"{chain} must lie along one limb, in that order; check `skeleton`"
                 )
         ankle = found[f"{side}_ankle"]
+        shank = np.linalg.norm(places[found[f"{side}_knee"]] - places[ankle])
         for joint in range(ankle + 1, len(capture.names)):
-            apart = np.linalg.norm(capture.positions[0, joint] - capture.positions[0, ankle])
-            shank = np.linalg.norm(places[f"{side}_knee"][0] - places[f"{side}_ankle"][0])
+            apart = np.linalg.norm(places[joint] - places[ankle])
             if ankle in _lineage(capture, joint) and apart > 0.2 * shank:
-                places.setdefault(f"{side}_toe", capture.positions[:, joint])
-    return places
+                found.setdefault(f"{side}_toe", joint)
+    return found
