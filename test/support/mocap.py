@@ -1,6 +1,7 @@
 """BVH for tests: written from PyBullet's walk, or real clips from beside the checkout."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +24,17 @@ def shared_clips(matching=""):
     return clips or [pytest.param(None, None, marks=absent)]
 
 
-def walk_bvh(rename=str, axes=None, every=1, t_pose=False):
-    """With six channels on every joint, and the motion in those of position."""
-    walk = pybullet_capture("walk")
-    places = walk.positions[::every] @ (np.eye(3) if axes is None else np.transpose(axes))
+def walk_bvh(
+    rename=str, axes=None, every=1, t_pose=False, frames=slice(None), on_spot=False, clip="walk"
+):
+    """With six channels on every joint, and the motion in those of position.
+
+    A stride is 38 frames of the walk, and 24 of the run.
+    """
+    walk = pybullet_capture(clip)
+    places = walk.positions[frames][::every]
+    places = places - on_spot * places[:, :1] * (1, 0, 1)
+    places = places @ (np.eye(3) if axes is None else np.transpose(axes))
     if t_pose:
         places = np.concatenate([places[:1] - places[0, 0] + np.ptp(places[0], axis=0), places])
     lines, columns = ["HIERARCHY"], []
@@ -52,3 +60,11 @@ def walk_bvh(rename=str, axes=None, every=1, t_pose=False):
         "\n".join([*lines, *(" ".join(f"{v:.6f}" for v in row) for row in np.hstack(columns))])
         + "\n"
     )
+
+
+def with_lost(text, joint, channel, frames, spelling="nan"):
+    """The text of `walk_bvh` with one of a joint's six channels lost in these frames."""
+    head, rows = re.split(r"(?<=\n)(?=-?\d)", text, maxsplit=1)
+    table = np.array([row.split() for row in rows.splitlines()], dtype=object)
+    table[frames, 6 * re.findall(r"(?:ROOT|JOINT) (.*)", head).index(joint) + channel] = spelling
+    return head + "".join(" ".join(row) + "\n" for row in table)

@@ -98,9 +98,11 @@ def test_a_truncated_file_gets_a_line(length):
     ("old", "new", "message"),
     [
         ("OFFSET 0 1 0", "OFFSET 0 1,5 0", "line 4: found '1,5'; expected a number, with a point"),
+        ("OFFSET 0 1 0", "OFFSET 0 nan 0", "line 4: found 'nan'"),
+        ("Frames: 152", "Frames: 154", "the file ends after 152 frames; its header promises 154"),
         ("Zrotation", "Wrotation", "line 5: found 'Wrotation'"),
         ("OFFSET 0 1 0\nCHANNELS 6", "OFFSET 0 1 0\nCHANNELS 9", "line 5: found 9 channels"),
-        (" 0.000000\n", " nan\n", "line 95: found 'nan'"),
+        (" 0.000000\n", " none\n", "line 95: found 'none'"),
         ("Frame Time: 0.03", "Frame Time: -0.03", "line 94: found a frame time"),
     ],
 )

@@ -141,9 +141,9 @@ class Clip:
             raise InputError(f"factor: found {factor}; should be above 0, and up to 1000")
         first, last = best_stride(self._curves, self._contacts)
         laps = 1 + round((factor - 1) * len(self._curves) / (last - first))
-        clip = replace(
-            self, _curves=self._curves[: first + 1], _contacts=self._contacts[: first + 1]
-        )
+        # A join needs two frames before it, so a stride that opens the clip is always kept.
+        kept, laps = (first, laps) if first else (last, max(laps - 1, 0))
+        clip = replace(self, _curves=self._curves[: kept + 1], _contacts=self._contacts[: kept + 1])
         for _ in range(laps):
             clip = clip._joined(
                 self._curves[first : last + 1], self._contacts[first : last + 1], 0.3
@@ -166,7 +166,7 @@ def load_clip(
 ) -> Clip:
     """Return a cleaned clip from the text of a BVH file, or the built-in clip if `text` is None."""
     curves, contacts, flaws = load_motion(name, text, dict(skeleton), build)
-    return Clip(cleaned(curves, contacts, build), contacts, build, flaws)
+    return Clip(curves, contacts, build, flaws)
 
 
 def warn_of_flaws(clip: Clip) -> None:

@@ -45,7 +45,7 @@ class Cycle:
         stride, part = float(lap[-1, X]), np.linspace(0, 1, len(lap))[:, None]
         lap -= part * (lap[-1] - moved(lap[0], 0, stride))
         laps = np.concatenate([moved(lap[:-1], 0, n * stride) for n in range(-2, 3)])
-        down = contacts[first:last]
+        down = np.column_stack([_with_one_swing(foot) for foot in contacts[first:last].T])
         return cls(cleaned(laps, np.tile(down, (5, 1)), build)[2 * count : 3 * count], down, stride)
 
     @property
@@ -67,10 +67,7 @@ class Cycle:
     @cached_property
     def _swings(self) -> list[tuple[float, float]]:
         """Return the time at which each foot lifts, and the duration of its swing."""
-        longest = [
-            max(runs(~np.tile(down, 2)), key=lambda run: run[1] - run[0])
-            for down in self.contacts.T
-        ]
+        longest = [_longest_swing(down) for down in self.contacts.T]
         return [
             ((first - 1) / FRAME_RATE, (end - first + 1) / FRAME_RATE) for first, end in longest
         ]
@@ -90,6 +87,17 @@ class Cycle:
             halfway = end + (sum(other) / 2 - end + self.period / 4) % self.period - self.period / 4
             times.append(min(max(halfway, end + 0.02), start + self.period - 0.04))
         return times
+
+
+def _longest_swing(down: Contacts) -> list[int]:
+    """Return the first frame and the last plus one of a swing, which may run into the next lap."""
+    return max(runs(~np.tile(down, 2)), key=lambda run: run[1] - run[0])
+
+
+def _with_one_swing(down: Contacts) -> Contacts:
+    """Return one foot's contacts in a lap, without the flicker that the ends of a clip can add."""
+    first, end = _longest_swing(down)
+    return np.roll(np.arange(len(down)) >= end - first, first)
 
 
 def _straightened(lap: Curves) -> Curves:

@@ -49,7 +49,7 @@ def _between_lifts(contacts: Contacts) -> Iterator[tuple[int, int]]:
 
 
 def _from_any_frame(curves: Curves, contacts: Contacts) -> Iterator[tuple[int, int]]:
-    """Yield the spans in which the feet pass each other and back, and each is lifted once."""
+    """Yield the spans in which the feet pass each other and back, and each stands and swings."""
     apart = place_of(curves, FEET[0]) - place_of(curves, FEET[1])
     lead = (apart * np.exp(-1j * curves[:, YAW])).real
     if np.ptp(lead) < MIN_STRIDE:
@@ -64,5 +64,5 @@ def _from_any_frame(curves: Curves, contacts: Contacts) -> Iterator[tuple[int, i
         spans = [(0, len(phase) - 1)]
     for first, last in spans:
         down = contacts[first:last]
-        if ((down & ~np.roll(down, 1, axis=0)).sum(axis=0) == 1).all():
+        if down.any(axis=0).all() and not down.all(axis=0).any():
             yield first, last

@@ -97,11 +97,17 @@ def write_bvh(curves: Curves, build: Build) -> str:
     """Return the text of a BVH file that holds the curves."""
     angles = np.array([build.angles(pose) for pose in curves])
     columns = [curves[:, [X, Y, Z]] @ TO_FILE, np.degrees(curves[:, [YAW, PITCH, ROLL]])]
+    turns = {}
     for bone in _BONES:
         own = np.zeros((len(curves), 3))
         own[:, : len(bone.joints)] = angles[:, [JOINTS.index(joint) for joint in bone.joints]]
-        turns = Rotation.from_euler(bone.axes, own).as_euler("ZYX")
-        columns.append(np.degrees(np.unwrap(turns, axis=0)))
+        turns[bone] = Rotation.from_euler(bone.axes, own)
+    pelvis = Rotation.from_euler("ZYX", curves[:, [YAW, PITCH, ROLL]])
+    for foot, (hip, knee, ankle) in zip(FEET, _LEGS, strict=True):
+        # The sole keeps the clip's angle even where the robot's ankle is at its limit.
+        sole = Rotation.from_euler("ZY", curves[:, [foot + YAW, foot + PITCH]])
+        turns[ankle] = (pelvis * turns[hip] * turns[knee]).inv() * sole
+    columns += [np.degrees(np.unwrap(turn.as_euler("ZYX"), axis=0)) for turn in turns.values()]
     rows = [" ".join(f"{value:z.4f}" for value in row) for row in np.hstack(columns)]
     header = ["MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / FRAME_RATE:.8f}"]
     return "\n".join([_hierarchy(build), *header, *rows, ""])

@@ -10,7 +10,7 @@ from animarium.creatures.human.build import Build
 from animarium.creatures.human.curves import FRAME_RATE, Curves
 from animarium.creatures.human.mocap.bvh import read_bvh
 from animarium.creatures.human.mocap.capture import pybullet_capture
-from animarium.creatures.human.mocap.cleanup import Contacts, find_contacts, footprints
+from animarium.creatures.human.mocap.cleanup import Contacts, cleaned, find_contacts, footprints
 from animarium.creatures.human.mocap.gaps import bridged, landmark_positions
 from animarium.creatures.human.mocap.humanoid_bvh import saved_motion
 from animarium.creatures.human.mocap.landmarks import LANDMARKS, find_landmarks
@@ -30,7 +30,7 @@ def low_passed(curves: Curves, hertz: float) -> Curves:
 def load_motion(
     name: str, text: str | None, skeleton: Mapping[str, str], build: Build
 ) -> tuple[Curves, Contacts, tuple[str, ...]]:
-    """Return the curves, contacts and flaws of BVH text, or with None of the built-in clip."""
+    """Return the cleaned curves, contacts and flaws of BVH text, or else of a built-in clip."""
     for landmark in skeleton.keys() - LANDMARKS:
         raise InputError(f"skeleton: {unknown('landmark', landmark, LANDMARKS)}")
     capture = pybullet_capture(name) if text is None else read_bvh(text, name)
@@ -43,4 +43,5 @@ def load_motion(
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     curves = over_ground(footprints(low_passed(curves, NOISE_HERTZ), build))
-    return curves, find_contacts(curves), capture.flaws
+    contacts = find_contacts(curves)
+    return cleaned(curves, contacts, build), contacts, capture.flaws
