@@ -52,6 +52,7 @@ class HumanController(TaskController[HumanSettings]):
     ) -> None:
         super().__init__(settings, anatomy, random)
         self.build, self.period = build_of(anatomy.robot), 1 / settings.rate
+        settings.warn_of_flawed_clips(self.build)
         self.gait = Gait(settings.cycles(self.build), self.build, self._standing())
         self.surroundings = ObstacleMap(anatomy.robot.height)
         self._goals_tried, self._rotation = -1, np.eye(3)

@@ -1,5 +1,6 @@
 """These settings choose the human's goals, motion clips and pace."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import Field, field_validator
@@ -8,7 +9,7 @@ from animarium.core.errors import InputError, unknown
 from animarium.core.settings import Coordinate
 from animarium.core.stage import PartSettings
 from animarium.creatures.human.build import Build
-from animarium.creatures.human.clip import BUILT_IN, cycle_of, load_clip, warn_of_flaws
+from animarium.creatures.human.clip import BUILT_IN, Clip, cycle_of, load_clip, warn_of_flaws
 from animarium.creatures.human.cycle import Cycle
 from animarium.scenario.input_file import InputFile
 
@@ -36,14 +37,23 @@ class HumanSettings(PartSettings):
             raise ValueError(unknown("clip", name, BUILT_IN))
         return clips
 
-    def cycles(self, build: Build) -> dict[str, Cycle]:
-        files, cycles = self.clips, {}
+    def _loaded(self, build: Build) -> Iterator[tuple[str, str, Clip]]:
+        """Yield each clip's name, the name of its source, and the clip."""
+        files = self.clips
         for name in BUILT_IN:
             source, text = (files[name].name, files[name].text) if name in files else (name, None)
-            clip = load_clip(source, text, tuple(self.skeleton.items()), build)
-            warn_of_flaws(clip)
+            yield name, source, load_clip(source, text, tuple(self.skeleton.items()), build)
+
+    def cycles(self, build: Build) -> dict[str, Cycle]:
+        cycles = {}
+        for name, source, clip in self._loaded(build):
             try:
                 cycles[name] = cycle_of(clip)
             except InputError as error:
                 raise InputError(f"{source}: {error}") from None
         return cycles
+
+    def warn_of_flawed_clips(self, build: Build) -> None:
+        """Give the files' warnings, apart from `cycles`, which every process of a run calls."""
+        for *_, clip in self._loaded(build):
+            warn_of_flaws(clip)
