@@ -8,7 +8,7 @@ from robots import TURTLEBOT3, needs_turtlebot3, write_cart
 from scenarios import advance, cruiser, simulate, write
 
 from animarium import api
-from animarium.core.errors import InputError
+from animarium.core.errors import AnimariumWarning, InputError
 from animarium.robot.importing.urdf import BodyOptions, plain_urdf
 from animarium.robot.wheels import find_wheels
 from animarium.scenario.files import load_scenario
@@ -76,11 +76,10 @@ def test_a_differently_built_robot_needs_no_code():
     ).exists()
 
 
-def test_two_of_four_wheels_are_named():
+def test_four_wheels_may_be_named_by_a_left_and_a_right():
     four = {"file": write_cart(), "args": {"four": True}}
-    with pytest.raises(InputError, match=r"found 4 wheels \(.*aft_port_axle.*wheels: \[LEFT"):
-        assert_follows(four, 0.5, 0)
-    assert_follows(four | {"wheels": ["port_axle", "starboard_axle"]}, 0.5, 0.5)
+    assert_follows(four, 0.5, 0)
+    assert_follows(four | {"wheels": ["aft_port_axle", "aft_starboard_axle"]}, 0.5, 0)
     for wheels, message in (
         (["port_axel", "roll"], "did you mean 'port_axle'"),
         (["starboard_axle", "port_axle"], "not the left and right of one axle"),
@@ -107,12 +106,6 @@ def test_two_of_four_wheels_are_named():
         ),
         ("parts/parts.xacro", "tyre.stl", "package.xml", "cannot be read as a mesh"),
         ("parts/parts.xacro", "${y} -0.05", "${y} 0", "port_axle is none: .* off the ground"),
-        (
-            "parts/parts.xacro",
-            '<xacro:weight kg="0.8" moment="0.004"/>',
-            "",
-            "port needs an <inertial>",
-        ),
         ("parts/parts.xacro", "${x}", "${z}", "xacro: name 'z' is not defined"),
     ],
 )
@@ -144,9 +137,16 @@ def test_what_exporters_write_drives_too(old, new):
     assert_follows(cart, 0.3, 0.5)
 
 
-def test_pybullets_husky_drives_on_its_front_wheels():
-    husky = str(Path(pybullet_data.getDataPath(), "husky/husky.urdf"))
-    assert_follows({"file": husky, "wheels": ["front_left_wheel", "front_right_wheel"]}, 0.3, 0)
+def test_links_with_no_mass_are_given_one_with_a_warning():
+    cart, path = write_cart(), Path("work space/src/parts/parts.xacro")
+    path.write_text(path.read_text().replace('<xacro:weight kg="0.8" moment="0.004"/>', ""))
+    with pytest.warns(AnimariumWarning, match="no <inertial> for port, starboard"):
+        assert_follows(cart, 0.3, 0.5)
+
+
+@pytest.mark.filterwarnings("ignore:husky.urdf")
+def test_pybullets_husky_drives():
+    assert_follows(str(Path(pybullet_data.getDataPath(), "husky/husky.urdf")), 0.3, 0)
 
 
 def test_a_body_may_be_in_a_package(monkeypatch):

@@ -133,3 +133,30 @@ class Turns(Stage):
 
     def step(self, time, inputs):
         return {"joint_targets": JointState(["neck"], [1.5])}
+
+
+class JointSettings(PartSettings):
+    joints: dict[str, float] = {}
+
+
+class Pose(Stage):
+    """Constant joint targets."""
+
+    Settings = JointSettings
+    outputs = {"joint_targets": JointState}
+
+    def step(self, time, inputs):
+        joints = self.settings.joints
+        return {"joint_targets": JointState(joints, position=joints.values())}
+
+
+class Push(Stage):
+    """A servo of constant efforts."""
+
+    Settings = JointSettings
+    inputs = {"joint_states": JointState}
+    outputs = {"joint_commands": JointState}
+
+    def step(self, time, inputs):
+        joints = self.settings.joints
+        return {"joint_commands": JointState(joints, effort=joints.values())}

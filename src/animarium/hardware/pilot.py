@@ -10,7 +10,8 @@ from animarium.hardware.guard import Guard
 from animarium.hardware.profile import Profile
 from animarium.hardware.sensing.readings import feeds_of, placed
 from animarium.hardware.sensing.senses import Senses
-from animarium.hardware.trajectories import ArmPlanner, Trajectory
+from animarium.hardware.trajectories import ArmPlanner
+from animarium.robot.trajectories import Trajectory
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.schema import Scenario
 

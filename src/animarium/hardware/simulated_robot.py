@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
+from scipy.interpolate import PPoly
 
 from animarium.core.signals import JointState, Scan, Signals, Velocity
 from animarium.hardware.guard import within_limits
 from animarium.hardware.profile import Profile, Ranger, Scanner
 from animarium.hardware.rehearsal import ranger_name
 from animarium.hardware.sensing.readings import Pose, Range, Values
-from animarium.hardware.trajectories import Trajectory, reached, spline
 from animarium.robot.odometry import WheelOdometry
+from animarium.robot.trajectories import Trajectory, reached, spline
 from animarium.robot.wheels import find_axle
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body
@@ -51,7 +51,7 @@ class SimulatedRobot(Observer):
         random = np.random.default_rng(0)  # it adds no noise, since the wheels slip
         self.odometry = WheelOdometry(profile.build.robot, 0.0, random) if wheeled else None
         self._commands: list[Velocity | Trajectory | Signals] = []
-        self._splines: dict[tuple[str, ...], tuple[float, CubicHermiteSpline]] = {}
+        self._splines: dict[tuple[str, ...], tuple[float, PPoly]] = {}
 
     def sensor_topic(self, topic: str) -> str | None:
         """Return which of the agent's sensors is behind one of the profile's topics, if one is."""

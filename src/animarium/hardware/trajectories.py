@@ -1,14 +1,14 @@
 """This module turns joint targets into trajectories for ROS's joint_trajectory_controller."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicHermiteSpline
+from scipy.interpolate import PPoly
 
 from animarium.core.signals import JointState
 from animarium.robot.description import Robot
+from animarium.robot.trajectories import Trajectory, Waypoint, reached, spline, values_of
 
 Array = NDArray[np.float64]
 HORIZON = 0.3
@@ -18,40 +18,6 @@ LATENCY = 0.1
 DURATIONS = 6
 """This many durations are tried, and the shortest that reaches the targets is taken."""
 _MOMENTS = np.linspace(0, 1, 66)[1:-1, None, None]
-
-
-class Waypoint(NamedTuple):
-    seconds: float
-    positions: Sequence[float]
-    velocities: Sequence[float]
-
-
-class Trajectory(NamedTuple):
-    """A trajectory starts on arrival and ends at rest, so a robot that hears no more stops."""
-
-    joints: Sequence[str]
-    points: Sequence[Waypoint]
-
-
-def _of(
-    joints: Sequence[str], state: JointState, quantity: str, default: Sequence[float]
-) -> list[float]:
-    known = dict(zip(state.names, getattr(state, quantity), strict=False))
-    return [known.get(joint, otherwise) for joint, otherwise in zip(joints, default, strict=True)]
-
-
-def spline(trajectory: Trajectory, start: JointState) -> CubicHermiteSpline:
-    """Return the cubics along which joint_trajectory_controller moves the joints from `start`."""
-    joints, rest = trajectory.joints, [0.0] * len(trajectory.joints)
-    first = 0.0, _of(joints, start, "position", rest), _of(joints, start, "velocity", rest)
-    seconds, positions, velocities = zip(first, *trajectory.points, strict=True)
-    times = np.array(seconds) + 1e-9 * np.arange(len(seconds))  # the first point may be at 0
-    return CubicHermiteSpline(times, positions, velocities)
-
-
-def reached(path: CubicHermiteSpline, joints: Sequence[str], seconds: float) -> JointState:
-    """Return the state of the joints after they have followed a spline for `seconds`."""
-    return JointState(joints, *(path(min(seconds, path.x[-1]), order) for order in (0, 1)))
 
 
 def _ends_within(
@@ -96,11 +62,11 @@ class ArmPlanner:
         # Each duration is tried with the targets' velocities, and then ending at rest.
         self._durations = np.tile(durations, 2)[:, None]
         self._carries_on = np.repeat([1.0, 0.0], DURATIONS)[:, None]
-        self._last: tuple[float, CubicHermiteSpline] | None = None
+        self._last: tuple[float, PPoly] | None = None
 
     def _state(self, given: JointState, otherwise: Sequence[float]) -> Array:
-        velocity = _of(self._joints, given, "velocity", self._rest)
-        position = _of(self._joints, given, "position", otherwise)
+        velocity = values_of(self._joints, given, "velocity", self._rest)
+        position = values_of(self._joints, given, "position", otherwise)
         return np.array([position, np.clip(velocity, -self._fastest, self._fastest)])
 
     def _starts(self, now: float, measured: JointState, stale: bool) -> Array:

@@ -108,14 +108,28 @@ def _middle(wheels: list[_Wheel]) -> complex:
     return sum(complex(wheel.ahead, wheel.left) for wheel in wheels) / len(wheels)
 
 
+def _skidding_track(wheels: list[_Wheel]) -> float:
+    """Return the track at which two wheels would turn a body as slowly as all of these do.
+
+    Each wheel bears the same load and rubs against its slip, and their moments balance.
+    """
+    from scipy.optimize import brentq  # slow to import
+
+    offsets = np.array([complex(wheel.ahead, wheel.left) - _middle(wheels) for wheel in wheels])
+    ahead, aside = offsets.real, np.abs(offsets.imag)
+
+    def moment(track: float) -> float:
+        slip = track / 2 - aside
+        return float(np.sum((aside * slip - ahead**2) / (np.hypot(slip, ahead) + 1e-12)))
+
+    return float(brentq(moment, 0, 4 * np.max(np.abs(offsets)) ** 2 / aside.mean()))
+
+
 @lru_cache(maxsize=64)
 def find_wheels(robot: Robot) -> tuple[tuple[str, str], Drive]:
     """Return the names of the left and right wheel joints, and the drive's geometry."""
     left, right, *others = wheels = _driving(robot)
-    track = left.left - right.left
-    if others:  # they skid sideways, so it turns as slowly as if its track were this
-        offsets = [complex(wheel.ahead, wheel.left) - _middle(wheels) for wheel in wheels]
-        track = 2 * sum(abs(at) ** 2 for at in offsets) / sum(abs(at.imag) for at in offsets)
+    track = _skidding_track(wheels) if others else left.left - right.left
     limit = min(left.joint.max_velocity, right.joint.max_velocity)
     return (left.joint.name, right.joint.name), Drive(left.radius, right.radius, track, limit)
 

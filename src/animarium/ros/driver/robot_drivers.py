@@ -16,10 +16,11 @@ from animarium.core.signals import Signals, Velocity
 from animarium.hardware.profile import Arm, Profile
 from animarium.hardware.sensing.readings import Feed
 from animarium.hardware.simulated_robot import SimulatedRobot
-from animarium.hardware.trajectories import Trajectory
+from animarium.robot.trajectories import Trajectory
 from animarium.ros.convert import read_twist
-from animarium.ros.driver.robot_messages import BASES, FEEDS, read_trajectory
+from animarium.ros.driver.robot_messages import BASES, FEEDS
 from animarium.ros.graph import DEEP, LATCHED, RELIABLE, Graph
+from animarium.ros.trajectories import read_trajectory
 from animarium.ros.viewers.frames import fixed_frames, joint_frames, sensor_frame
 from animarium.runtime.simulation import Observer, Simulation
 from animarium.world.body import Body

@@ -22,13 +22,13 @@ from animarium.ros.driver.robot_messages import (
     BASES,
     FEEDS,
     seconds_of,
-    trajectory_message,
     type_name,
 )
 from animarium.ros.driver.stop_guard import StopGuard
 from animarium.ros.graph import LATCHED, RELIABLE, Graph
 from animarium.ros.stamps import SECOND, as_message, nanoseconds
 from animarium.ros.subscriptions import ANY_PUBLISHER
+from animarium.ros.trajectories import trajectory_message
 
 COMMANDS = QoSProfile(depth=1, reliability=ReliabilityPolicy.RELIABLE)
 LAST_STOPS = 3

@@ -1,22 +1,19 @@
 """This module converts a robot's ROS messages. Reading a useless one raises ValueError."""
 
 import math
-from itertools import pairwise, repeat
+from itertools import repeat
 from typing import Any
 
-from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, CompressedImage
 from sensor_msgs.msg import Image as ImageMessage
 from sensor_msgs.msg import Range as RangeMessage
 from std_msgs.msg import Float32MultiArray
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from animarium.core.signals import Image, JointState
 from animarium.hardware.sensing.encodings import decode_compressed, decode_raw, encode
 from animarium.hardware.sensing.readings import Colour, Compressed, Pose, Range, Values
-from animarium.hardware.trajectories import Trajectory, Waypoint
 from animarium.robot.camera import CameraIntrinsics
 from animarium.ros.convert import CONVERSIONS, Conversion, camera_info
 
@@ -104,35 +101,3 @@ FEEDS: dict[type, Conversion] = {
     ),
     Values: Conversion(Float32MultiArray, _fill_values, lambda m: Values(tuple(m.data))),
 }
-
-
-def trajectory_message(trajectory: Trajectory) -> JointTrajectory:
-    """Return a trajectory's message. Its zero stamp means now, whatever the robot's clock says."""
-    message = JointTrajectory(joint_names=list(trajectory.joints))
-    for seconds, positions, velocities in trajectory.points:
-        whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
-        time = Duration(sec=whole, nanosec=nanoseconds)
-        message.points.append(
-            JointTrajectoryPoint(positions=positions, velocities=velocities, time_from_start=time)
-        )
-    return message
-
-
-def read_trajectory(message: Any) -> Trajectory:
-    """Read a trajectory, and raise ValueError if joint_trajectory_controller would refuse it."""
-    rest = [0.0] * len(message.joint_names)
-    points = [
-        Waypoint(
-            seconds_of(point.time_from_start), list(point.positions), list(point.velocities) or rest
-        )
-        for point in message.points
-    ]
-    if not points or any(len(values) != len(rest) for point in points for values in point[1:]):
-        raise ValueError("it needs points, each with a position for every joint")
-    if not all(math.isfinite(sum(values)) for point in points for values in point[1:]):
-        raise ValueError("its values must be finite")
-    if any(first.seconds >= second.seconds for first, second in pairwise(points)):
-        raise ValueError("its times must increase")
-    if any(points[-1].velocities):
-        raise ValueError("its last point must be at rest")
-    return Trajectory(list(message.joint_names), points)

@@ -10,15 +10,15 @@ from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import String
 
 from animarium.core import registry
-from animarium.core.signals import Signal, Signals
+from animarium.core.signals import JointState, Signal, Signals
 from animarium.ros.convert import SignalPublisher, camera_info
 from animarium.ros.graph import LATCHED, RELIABLE, Graph
 from animarium.ros.loop.connections import Connections
-from animarium.ros.stamps import Stamps
+from animarium.ros.stamps import Stamps, nanoseconds
 from animarium.ros.subscriptions import CommandSubscription, LockstepSubscription
 from animarium.ros.viewers.frames import sensor_frame
 from animarium.runtime.lockstep.transport import Link
-from animarium.runtime.lockstep.wiring import TICK
+from animarium.runtime.lockstep.wiring import TICK, Timing
 from animarium.scenario.instruments import CameraSettings
 
 
@@ -58,6 +58,12 @@ class AgentNode:
         self._horizon = horizon
         for port in wiring.unawaited:
             CommandSubscription(node, agent.name, port, True, self._oldest_command, self._hold)
+        self._follower = None
+        inputs = (port for stage in wiring.own_stages for port in stage.inputs)
+        if any((port.topic, port.timing) == ("joint_targets", Timing.FREE) for port in inputs):
+            from animarium.ros.loop.trajectory_follower import TrajectoryFollower  # slow to import
+
+            self._follower = TrajectoryFollower(node, agent.body.robot, agent.ros_name("base_link"))
         self.connections = Connections(node, wiring, self._publishers, self._subscriptions)
         self.odometry = node.create_publisher(Odometry, "odom", RELIABLE)
         description = node.create_publisher(String, "robot_description", LATCHED)
@@ -70,6 +76,8 @@ class AgentNode:
         if had != (new.body, new.sensors, new.ros, link.wiring):
             return False
         self.link = link
+        if self._follower:
+            self._follower.cancel()
         return True
 
     def resolve(self, topic: str) -> str:
@@ -98,6 +106,10 @@ class AgentNode:
         self.link.inbox.hold(topic, self._horizon()[1] + 1 + self.link.spec.watchdog, command)
 
     def publish(self, stamp: Time, samples: Mapping[str, Signal]) -> None:
+        if self._follower and self._follower.busy:
+            measured = self.link.inbox.latest()["joint_states"]
+            assert isinstance(measured, JointState)
+            self._follower.step(nanoseconds(stamp), measured)
         for topic, signal in samples.items():
             if topic in self._consumed or self._publishers[topic].listeners:
                 self._publishers[topic].publish(stamp, signal)
