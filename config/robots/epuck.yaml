@@ -1,7 +1,7 @@
 format: 1
 label: e-puck2 with a Pi-puck, with Cyberbotics' epuck_ros2
 notes:
-  - Its driver is written for ROS 2 Foxy, whose Range messages Jazzy cannot read. Build it for
+  - Its driver is written for Foxy, whose Range messages Jazzy cannot read. Build it for
     Jazzy on the robot, and start it with `ros2 run epuck_ros2_driver driver`.
   - Its camera is off by default. Start it with `ros2 run epuck_ros2_camera camera`.
   - Its driver has no command timeout, so run Animarium's watchdog.py on the robot.

@@ -101,7 +101,7 @@ def test_the_synopses_have_every_flag_and_no_other():
     for command in (command for page in PAGES for command in commands(page)):
         if command.startswith("animarium"):
             documented.setdefault(command.split()[1], set()).update(
-                re.findall(r"--[a-z-]+", command)
+                re.findall(r"--[a-z-]+", command.partition("--ros-args")[0])
             )
     assert documented.keys() == COMMANDS.keys()
     for name, command in COMMANDS.items():

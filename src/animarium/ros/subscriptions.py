@@ -5,7 +5,7 @@ from typing import Any
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import HistoryPolicy, QoSProfile, ReliabilityPolicy
 
 from animarium.core.signals import Signal
 from animarium.ros.convert import CONVERSIONS, TWIST
@@ -14,6 +14,8 @@ from animarium.ros.stamps import PROBE, Stamps, nanoseconds
 from animarium.runtime.lockstep.wiring import Input, Wiring
 
 ANY_PUBLISHER = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+LOSSLESS = QoSProfile(history=HistoryPolicy.KEEP_ALL)
+"""In a queue of fixed depth, a stray publisher could push out the message that the loop awaits."""
 WALL = Clock(clock_type=ClockType.STEADY_TIME)
 
 
@@ -39,7 +41,7 @@ class LockstepSubscription:
         )
         self._warned = False
         self.subscription = node.create_subscription(
-            self._conversion.message, topic, self._receive, RELIABLE
+            self._conversion.message, topic, self._receive, LOSSLESS
         )
         self.topic: str = self.subscription.topic_name
         self.reader: str = node.get_fully_qualified_name()
