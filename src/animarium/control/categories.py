@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.state import State
 
 

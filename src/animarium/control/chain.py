@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animarium.control.dynamics import BASE, Tree, add_dynamics, fill_jacobian, pose_bodies
-from animarium.control.vectors import Floats
+from animarium.control.dynamics import BASE, SUMS, Tree, fill_dynamics, fill_jacobian, pose_bodies
+from animarium.core.compiled.vectors import Floats
 from animarium.robot.description import Robot, Transform
 from animarium.scenario.world import GRAVITY
 
@@ -36,6 +36,7 @@ class Chain:
             masses=np.zeros(count),
             centres=np.zeros((count, 3)),
             moments=np.zeros((count, 3, 3)),
+            damping=np.array([joint.damping for joint in robot.moving_joints] + [0.0] * 6),
         )
         if floating:
             tree.parents[own + 1 :], tree.slides[own : own + 3] = range(own, count - 1), True
@@ -46,7 +47,6 @@ class Chain:
             self._hang(root, count - 1 if floating else BASE, np.eye(4))
         )
         self._weigh()
-        self._damping = np.pad([joint.damping for joint in robot.moving_joints], (0, count - own))
         self._frames = np.tile(np.eye(4), (count + 1, 1, 1))
 
     def _hang(self, link: str, body: int, to_body: Transform) -> Iterator[int]:
@@ -103,6 +103,10 @@ class Chain:
         pose_bodies(self.tree, self._vector(positions), frames)
         return frames
 
+    def mount(self, link: str) -> tuple[int, Transform]:
+        """Return the row of a link's rigid body, and the link's transform to that body's frame."""
+        return self._links[link]
+
     def body_of(self, link: str) -> int:
         """Return the tree's row for the rigid body that a link belongs to."""
         return self._links[link][0]
@@ -114,33 +118,16 @@ class Chain:
     def jacobian(self, frames: Floats, link: str) -> Floats:
         """Return the Jacobian from joint speeds to the link's linear and angular velocity."""
         jacobian, origin = np.zeros((6, len(frames) - 1)), self.transform(frames, link)[:3, 3]
-        fill_jacobian(self.tree, frames, self._links[link][0], origin.copy(), jacobian)
+        fill_jacobian(self.tree, frames, self._links[link][0], tuple(origin), jacobian)
         return jacobian
 
-    def dynamics(
-        self, positions: ArrayLike, velocities: ArrayLike, gravity: ArrayLike = DOWN
-    ) -> tuple[Floats, Floats]:
-        """Return the inertia matrix M, and the bias torques V + G with the joints' damping.
-
-        `gravity` is in the root link's frame.
-        """
-        speeds = self._vector(velocities)
-        motions = np.zeros((len(speeds) + 1, 3, 3))
-        motions[BASE, 2] -= gravity
-        inertia, bias = np.zeros((len(speeds), len(speeds))), self._damping * speeds
-        add_dynamics(self.tree, self.pose(positions), speeds, motions, inertia, bias)
+    def dynamics(self, positions: ArrayLike, velocities: ArrayLike) -> tuple[Floats, Floats]:
+        """Return the inertia matrix M, and the bias torques V + G, with the root upright."""
+        speeds, frames = self._vector(velocities), self.pose(positions)
+        inertia, bias = np.zeros((len(speeds), len(speeds))), np.zeros(len(speeds))
+        sums = np.zeros((len(frames), SUMS, 3))
+        fill_dynamics(self.tree, frames, speeds, DOWN, sums, inertia, bias)
         return inertia, bias
-
-    def free_dynamics(self, positions: Floats, velocities: Floats) -> tuple[Floats, Floats]:
-        """Return the joints' inertia M and bias torques V while the root floats freely."""
-        own, still = len(self.names), np.zeros(6)
-        inertia, bias = self.dynamics(
-            np.concatenate([positions, still]), np.concatenate([velocities, still])
-        )
-        carried = np.linalg.solve(inertia[own:, own:], inertia[own:, :own]).T
-        return inertia[:own, :own] - carried @ inertia[own:, :own], bias[:own] - carried @ bias[
-            own:
-        ]
 
 
 @lru_cache(maxsize=256)

@@ -6,11 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.control.vectors import Floats, Vector, add, apply, cross, dot, store, vector
 from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import (
+    ZERO,
+    Floats,
+    Vector,
+    add,
+    apply,
+    cross,
+    dot,
+    eliminate,
+    store,
+    vector,
+)
 
 BASE = -1
-ZERO = (0.0, 0.0, 0.0)
+SUMS = 10
+"""`fill_dynamics` works in this many vectors for each body."""
+SPIN, SPEEDUP, ACCELERATION, FORCE, MOMENT, MASS, FIRST_MOMENT, INERTIA = range(8)
 
 
 class Tree(NamedTuple):
@@ -26,6 +39,7 @@ class Tree(NamedTuple):
     masses: Floats
     centres: Floats
     moments: Floats
+    damping: Floats
 
 
 @compiled
@@ -58,13 +72,13 @@ def _moves(tree: Tree, frames: Floats, joint: int, point: Vector) -> tuple[Vecto
 
 
 @compiled
-def fill_jacobian(tree: Tree, frames: Floats, body: int, point: Floats, jacobian: Floats) -> None:
+def fill_jacobian(tree: Tree, frames: Floats, body: int, point: Vector, jacobian: Floats) -> None:
     """Fill in the Jacobian of a point on a body: rows 0 to 2 are linear, and 3 to 5 angular.
 
     The columns of joints that do not move the body are left alone.
     """
     while body != BASE:
-        linear, angular = _moves(tree, frames, body, vector(point))
+        linear, angular = _moves(tree, frames, body, point)
         store(jacobian[:3, body], linear)
         store(jacobian[3:, body], angular)
         body = tree.parents[body]
@@ -74,54 +88,78 @@ def fill_jacobian(tree: Tree, frames: Floats, body: int, point: Floats, jacobian
 def _acceleration_at(motion: Floats, offset: Vector) -> Vector:
     """Return the acceleration of the point at `offset` from a body's origin.
 
-    `motion` is the body's angular velocity, angular acceleration and origin's acceleration.
+    `motion` holds the body's angular velocity, angular acceleration and origin's acceleration.
     """
-    spin = vector(motion[0])
-    tangential = add(vector(motion[2]), cross(vector(motion[1]), offset), 1.0)
+    spin = vector(motion[SPIN])
+    tangential = add(vector(motion[ACCELERATION]), cross(vector(motion[SPEEDUP]), offset), 1.0)
     return add(tangential, cross(spin, cross(spin, offset)), 1.0)
 
 
 @compiled
-def _inertia_times(tree: Tree, frames: Floats, body: int, a: Vector) -> Vector:
-    return apply(frames[body], apply(tree.moments[body], apply(frames[body].T, a)))
+def _weigh_body(tree: Tree, frames: Floats, body: int, speed: float, sums: Floats) -> None:
+    """Fill in a body's motion if no joint accelerates, and its load and inertia about the base."""
+    own, above, frame = sums[body], sums[tree.parents[body]], frames[body]
+    origin, spin = vector(frame[:, 3]), vector(above[SPIN])
+    linear, angular = _moves(tree, frames, body, origin)
+    carried = _acceleration_at(above, add(origin, vector(frames[tree.parents[body], :, 3]), -1.0))
+    store(own[SPIN], add(spin, angular, speed))
+    store(own[SPEEDUP], add(vector(above[SPEEDUP]), cross(spin, angular), speed))
+    store(own[ACCELERATION], add(carried, cross(spin, linear), 2 * speed))
+
+    mass, to_centre = tree.masses[body], apply(frame, vector(tree.centres[body]))
+    centre, spin, inertia = add(origin, to_centre, 1.0), vector(own[SPIN]), own[INERTIA:]
+    for row in range(3):
+        store(inertia[row], apply(frame, apply(tree.moments[body], vector(frame[row]))))
+    force = add(ZERO, _acceleration_at(own, to_centre), mass)
+    moment = add(apply(inertia, vector(own[SPEEDUP])), cross(spin, apply(inertia, spin)), 1.0)
+    store(own[FORCE], force)
+    store(own[MOMENT], add(moment, cross(centre, force), 1.0))
+    own[MASS, 0] = mass
+    store(own[FIRST_MOMENT], add(ZERO, centre, mass))
+    for row in range(3):  # by the parallel-axis theorem
+        store(inertia[row], add(vector(inertia[row]), centre, -mass * centre[row]))
+        inertia[row, row] += mass * dot(centre, centre)
 
 
 @compiled
-def add_dynamics(
-    tree: Tree, frames: Floats, velocities: Floats, motions: Floats, inertia: Floats, bias: Floats
+def fill_dynamics(
+    tree: Tree,
+    frames: Floats,
+    velocities: Floats,
+    gravity: Vector,
+    sums: Floats,
+    inertia: Floats,
+    bias: Floats,
 ) -> None:
-    """Add the inertia matrix M to `inertia`, and the velocity and gravity torques V + G to `bias`.
+    """Fill in the inertia matrix M, and the velocity, gravity and damping torques V + G.
 
-    The last of `motions` is the base's, whose acceleration is minus gravity. The rest are filled
-    in, as they would be if no joint accelerated.
+    Each joint moves all that is beyond it as one composite body.
     """
+    for vectors in range(SUMS):
+        store(sums[BASE, vectors], add(ZERO, gravity, -1.0 * (vectors == ACCELERATION)))
     for body in tree.order:
-        parent, origin = tree.parents[body], vector(frames[body, :, 3])
-        linear, angular = _moves(tree, frames, body, origin)
-        spin, speed = vector(motions[parent, 0]), velocities[body]
-        carried = _acceleration_at(motions[parent], add(origin, vector(frames[parent, :, 3]), -1.0))
-        store(motions[body, 0], add(spin, angular, speed))
-        store(motions[body, 1], add(vector(motions[parent, 1]), cross(spin, angular), speed))
-        store(motions[body, 2], add(carried, cross(spin, linear), 2 * speed))
+        _weigh_body(tree, frames, body, velocities[body], sums)
+        for column in range(len(tree.order)):
+            inertia[body, column] = 0.0
+    for body in tree.order[::-1]:
+        own, (linear, angular) = sums[body], _moves(tree, frames, body, ZERO)
+        load = dot(linear, vector(own[FORCE])) + dot(angular, vector(own[MOMENT]))
+        bias[body], first = load + tree.damping[body] * velocities[body], vector(own[FIRST_MOMENT])
+        force = add(cross(angular, first), linear, own[MASS, 0])
+        moment, above = add(apply(own[INERTIA:], angular), cross(first, linear), 1.0), body
+        while above != BASE:
+            linear, angular = _moves(tree, frames, above, ZERO)
+            inertia[body, above] = inertia[above, body] = dot(linear, force) + dot(angular, moment)
+            above = tree.parents[above]
+        for vectors in range(FORCE, SUMS):
+            total = sums[tree.parents[body], vectors]
+            store(total, add(vector(total), vector(own[vectors]), 1.0))
 
-        mass, spin = tree.masses[body], vector(motions[body, 0])
-        to_centre = apply(frames[body], vector(tree.centres[body]))
-        centre, acceleration = (
-            add(origin, to_centre, 1.0),
-            _acceleration_at(motions[body], to_centre),
-        )
-        gyroscopic = cross(spin, _inertia_times(tree, frames, body, spin))
-        moment = add(_inertia_times(tree, frames, body, vector(motions[body, 1])), gyroscopic, 1.0)
-        row = body
-        while row != BASE:
-            linear, angular = _moves(tree, frames, row, centre)
-            bias[row] += mass * dot(linear, acceleration) + dot(angular, moment)
-            momentum, column = _inertia_times(tree, frames, body, angular), row
-            while column != BASE:
-                other_linear, other_angular = _moves(tree, frames, column, centre)
-                inertia[row, column] += mass * dot(linear, other_linear) + dot(
-                    momentum, other_angular
-                )
-                inertia[column, row] = inertia[row, column]
-                column = tree.parents[column]
-            row = tree.parents[row]
+
+@compiled
+def free_base(inertia: Floats, bias: Floats, joints: int) -> None:
+    """Reduce a floating tree's M and V + G to those of its own `joints`, if nothing holds it."""
+    eliminate(inertia, bias, joints + 6, joints)
+    for row in range(joints):
+        for column in range(row):
+            inertia[column, row] = inertia[row, column]

@@ -1,6 +1,7 @@
 """This planner descends a harmonic potential in joint space, which has no local minimum."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 
 Clearance = Callable[[Floats], Floats]
 """This gives the metres from the body to the nearest obstacle, per row of joint positions."""
@@ -22,36 +23,45 @@ CHECKS_PER_CELL = 4
 SMOOTHINGS = (30, 8, 2, 0)
 
 
+@lru_cache(maxsize=4)
+def _laplacian(shape: tuple[int, ...]) -> sparse.csr_matrix:
+    laplacian = sparse.csr_matrix((1, 1))
+    for size in reversed(shape):
+        along = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (size, size))
+        laplacian = sparse.kronsum(laplacian, along)
+    return laplacian.tocsr()
+
+
 def harmonic(free: Mask, goal: Mask) -> Floats:
     """Return one minus the harmonic potential: 1 on the goal, 0 on obstacles and beyond the grid.
 
     Far from the goal the potential is within rounding of 1, while its complement keeps its digits.
     """
-    laplacian = sparse.csr_matrix((1, 1))
-    for size in reversed(free.shape):
-        laplacian = sparse.kronsum(
-            laplacian, sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (size, size))
-        )
     unknown, values = (free & ~goal).ravel(), goal.ravel().astype(float)
-    rows = laplacian.tocsr()[unknown]
+    rows = _laplacian(free.shape)[unknown]
     if unknown.any():
-        values[unknown] = spsolve(rows[:, unknown].tocsc(), -(rows @ values))
+        system = rows[:, unknown].tocsc()
+        values[unknown] = spsolve(system, -(rows @ values), permc_spec="MMD_AT_PLUS_A")
     return values.reshape(free.shape)
 
 
 def descend(complement: Floats, start: Cell) -> list[Cell]:
     """Return the cells of the potential's steepest descent, never cutting an obstacle's corner."""
-    padded, path = np.pad(complement, 1), [np.add(start, 1)]
-    steps = [np.array(step) for step in product((-1, 0, 1), repeat=len(start)) if any(step)]
-
-    def slope(here: NDArray[np.int64], step: NDArray[np.int64]) -> float:
-        beside = padded[tuple((here + np.diag(step)).T)]
-        rise = padded[tuple(here + step)] - padded[tuple(here)]
-        return float(rise / np.linalg.norm(step)) if beside.all() else 0.0
-
-    while max(slopes := [slope(path[-1], step) for step in steps]) > 0:
-        path.append(path[-1] + steps[int(np.argmax(slopes))])
-    return [tuple((cell - 1).tolist()) for cell in path]
+    padded = np.pad(complement, 1)
+    steps = np.array([step for step in product((-1, 0, 1), repeat=len(start)) if any(step)])
+    lengths, values = np.linalg.norm(steps, axis=1), padded.ravel()
+    beside = steps * np.array(padded.strides) // padded.itemsize  # as offsets among `values`
+    offsets, path = (
+        beside.sum(axis=1),
+        [np.ravel_multi_index(tuple(np.add(start, 1)), padded.shape)],
+    )
+    while True:
+        near = values[path[-1] + offsets] - values[path[-1]]
+        slopes = near / lengths * values[path[-1] + beside].all(axis=1)
+        if slopes[best := slopes.argmax()] <= 0:
+            cells = np.transpose(np.unravel_index(path, padded.shape)) - 1
+            return list(map(tuple, cells.tolist()))
+        path.append(path[-1] + offsets[best])
 
 
 def plan_path(

@@ -34,13 +34,21 @@ class Signals:
     def of(cls, values: Mapping[str, float]) -> "Signals":
         return cls(values, values.values())
 
+    @classmethod
+    def trusted(cls, names: tuple[str, ...], values: tuple[float, ...]) -> "Signals":
+        """Return signals of a tuple of names and one of as many floats, with no checks."""
+        signals = object.__new__(cls)
+        own = vars(signals)
+        own["names"], own["values"] = names, values
+        return signals
+
     def __getitem__(self, name: str) -> float:
         if name not in self.names:
             raise KeyError(f"no signal '{name}' among: {', '.join(self.names)}")
         return self.values[self.names.index(name)]
 
     def get(self, name: str, default: float = 0.0) -> float:
-        return self[name] if name in self.names else default
+        return self.values[self.names.index(name)] if name in self.names else default
 
     def columns(self) -> dict[str, float]:
         return dict(zip(self.names, self.values, strict=True))

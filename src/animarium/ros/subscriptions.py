@@ -9,7 +9,6 @@ from rclpy.qos import HistoryPolicy, QoSProfile, ReliabilityPolicy
 
 from animarium.core.signals import Signal
 from animarium.ros.convert import CONVERSIONS, TWIST
-from animarium.ros.graph import RELIABLE
 from animarium.ros.stamps import PROBE, Stamps, nanoseconds
 from animarium.runtime.lockstep.wiring import Input, Wiring
 

@@ -1,6 +1,7 @@
 """A controller's actions announce events, or ask the rules for something."""
 
 import warnings
+from functools import lru_cache
 
 from animarium.core.errors import AnimariumWarning, suggestion
 from animarium.core.signals import Signals
@@ -10,6 +11,7 @@ from animarium.world.body import Body
 from animarium.world.world import World
 
 
+@lru_cache(maxsize=1024)
 def announced(
     before: Signals, actions: Signals, behaviour: str
 ) -> tuple[list[tuple[str, str]], str]:
@@ -31,9 +33,9 @@ def announced(
 
 def take_actions(world: World, body: Body, actions: Signals) -> None:
     """Give a body the actions that its controller has sent, and log what they announce."""
-    if actions != body.actions:
-        events, body.behaviour = announced(body.actions, actions, body.behaviour)
-        body.actions = actions
+    before, body.actions = body.actions, actions
+    if actions != before:
+        events, body.behaviour = announced(before, actions, body.behaviour)
         for event in events:
             world.note(body.name, *event)
 

@@ -108,7 +108,7 @@ class Episode(Simulation):
         if living := self.living:
             self._sensed = self.sense()
         for name in living:
-            self._direct.perceive(name, self.world.tick, self._sensed[0][name])
+            self._direct.perceive(name, self.world.tick)
             if not isinstance(percept := self.latest(name).get("percept"), Signals):
                 raise InputError(f"agents.{name}.perception: it must output `percept` as Signals")
             self.percepts[name] = percept

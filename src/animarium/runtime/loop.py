@@ -105,7 +105,8 @@ class Loop:
                 if isinstance(joints := own["joint_commands"], JointState):
                     self.world.physics.command(link.body.name, joints)
                 lapsed = Signals() if link.wiring.unawaited else None
-                if isinstance(actions := own.get("actions", lapsed), Signals):
+                actions = own.get("actions", lapsed)
+                if actions is not link.body.actions and isinstance(actions, Signals):
                     self._take_actions(link, actions)
 
     def _take_actions(self, link: Link, actions: Signals) -> None:

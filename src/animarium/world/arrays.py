@@ -77,6 +77,8 @@ class WorldArrays:
     def __init__(self, settings: WorldSettings, count: int = 1) -> None:
         self.settings, self.count, self.kinds = settings, count, list(settings.kinds)
         self.tick, self.time = np.zeros(count, np.int64), np.zeros(count)
+        self.seeds = [0] * count
+        """Each world was laid out from one of these."""
         self.running: Mask = np.ones(count, np.bool_)
         self.acts_as = np.tile(np.arange(len(self.kinds)), (count, 1))
         """Eating an item has the effect of the kind that is listed here under its own."""

@@ -11,6 +11,7 @@ from animarium.core.signals import Signals
 from animarium.scenario.agents import AgentSettings
 from animarium.world.arrays import WorldArrays
 from animarium.world.geometry import YAW, Floats, X, Y
+from animarium.world.physics import Placement
 
 if TYPE_CHECKING:
     from animarium.world.parts import Rule, Sensor
@@ -31,6 +32,8 @@ class Body:
         self.behaviour = ""
         self.fell = self.lying = False
         """These say whether it has ever fallen over, and whether it is down now."""
+        self.placement: Placement | None = None
+        """Its pose was last copied from this."""
         self.visited: list[str] = []
         """These name the things that it has visited, in order, ending with the most recent."""
         self.goals: list[str] = []
@@ -114,8 +117,11 @@ class Body:
         """Step those of its rules that are due, for as long as it lives."""
         for topic, rule in self.rules.items():
             if (tick - self.born) % rule.period == 0 and self.alive:
-                with blaming(f"/{self.name}/{topic}"):
+                try:
                     rule.step()
+                except (Exception, SystemExit):
+                    with blaming(f"/{self.name}/{topic}"):
+                        raise
 
     def tint(self) -> Colour | None:
         """Return its inner state as a colour for its trail, if one of its rules gives one."""

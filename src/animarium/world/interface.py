@@ -44,7 +44,7 @@ class WorldInterface:
         self.worlds, self.index = worlds or Worlds(settings), index
         self.items = Items(self.worlds, index)
         if worlds is None:
-            self.worlds.witness = self
+            self.worlds.witness, self.worlds.seeds[0] = self, seed
             self.items.lay_out(seed)
         self.walls, self.obstacles = walls(settings), dict[str, Obstacle]()
         self.heightfields: list[Heightfield] = []

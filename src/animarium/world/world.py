@@ -26,7 +26,7 @@ from animarium.world.interface import Event as Event
 from animarium.world.interface import WorldInterface
 from animarium.world.objects import Objects
 from animarium.world.parts import link_of, prepare_sensor, read_sensor, results_of, unfit
-from animarium.world.physics import Contact
+from animarium.world.physics import Contact, Placement
 from animarium.world.results import body_results, own_results
 from animarium.world.spawning import AddAgents, spawn
 from animarium.world.terrain import Heightfield
@@ -153,7 +153,7 @@ class World(WorldInterface):
         """
         contacts = self._move(steps)
         self.set_tick(self.tick + steps)
-        for name, other in sorted(contacts - self.contacts):
+        for name, other in sorted(contacts - self.contacts) if contacts else ():
             self.worlds.collisions[self.bodies[name].row] += 1
             self.note(name, "collided", other)
         self.contacts = contacts
@@ -172,16 +172,14 @@ class World(WorldInterface):
         contacts = self.physics.advance(steps)
         if self.settings.physics == "bullet":
             for body in self.bodies.values():
-                self._follow(body)
+                if (placement := self.physics.placement(body.name)) is not body.placement:
+                    self._follow(body, placement)
         return contacts
 
-    def _follow(self, body: Body) -> None:
+    def _follow(self, body: Body, placement: Placement) -> None:
         """Copy a body's pose from PyBullet, and note if it falls over."""
-        worlds, row, ((x, y, _), (qx, qy, qz, qw)) = (
-            self.worlds,
-            body.row,
-            self.physics.placement(body.name),
-        )
+        (x, y, _), (qx, qy, qz, qw) = body.placement = placement
+        worlds, row = self.worlds, body.row
         dx, dy = x - worlds.pose.item(row, X), y - worlds.pose.item(row, Y)
         yaw = math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy**2 + qz**2))
         worlds.pose[row] = x, y, yaw, math.cos(yaw), math.sin(yaw)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,11 +46,18 @@ class Worlds(WorldArrays):
         """In a live run this one world hears of what kernels do, and keeps the events."""
         self.watchers: list[Callable[[], None]] = []
         """These are called after any death."""
+        self._shared: dict[Hashable, Any] = {}
         self._groups: dict[str, tuple[list[AgentSettings], Indices]] = {}
 
     @property
     def radius(self) -> Floats:
         return self.size[:, 0]
+
+    def shared(self, key: Hashable, create: Callable[[], Any]) -> Any:
+        """Return these worlds' one value for a key, made at the first call. It is not saved."""
+        if key not in self._shared:
+            self._shared[key] = create()
+        return self._shared[key]
 
     def kind(self, name: str) -> int:
         """Return the number that stands for a kind of item, or raise ValueError."""
@@ -99,14 +106,15 @@ class Worlds(WorldArrays):
     def _chosen(self, where: ArrayLike) -> list[int]:
         return list(np.flatnonzero(self.running & np.asarray(where, np.bool_)).tolist())
 
-    def _note(self, body: int | None, event: str, detail: str) -> None:
+    def tell(self, body: int | None, event: str, detail: str) -> None:
+        """Add a row to a live run's events.csv, for the body at a row or else for the world."""
         if self.witness:
             self.witness.note("world" if body is None else self.agents[body].name, event, detail)
 
     def note(self, where: ArrayLike, event: str, detail: str = "") -> None:
         """Add a row to events.csv in the worlds `where` it is true. Only a live run has one."""
         if self.witness and self._chosen(where):
-            self._note(None, event, detail)
+            self.tell(None, event, detail)
 
     def kill(self, bodies: ArrayLike, cause: str) -> None:
         """Stop the bodies at these rows for good. They stay where they are."""
@@ -120,7 +128,7 @@ class Worlds(WorldArrays):
             self.died[row] = self.tick[row // count]
             if self.witness:
                 self.witness.halt(self.agents[row].name)
-            self._note(row, "died", cause)
+            self.tell(row, "died", cause)
         for watcher in self.watchers if rows else ():
             watcher()
 
@@ -129,7 +137,7 @@ class Worlds(WorldArrays):
         kinds, chosen = [self.kind(first), self.kind(second)], self._chosen(where)
         if chosen:
             self.acts_as[np.ix_(chosen, kinds)] = self.acts_as[np.ix_(chosen, kinds[::-1])]
-            self._note(None, "swapped", f"{first} and {second}")
+            self.tell(None, "swapped", f"{first} and {second}")
 
     def eat(self, bodies: ArrayLike, slots: ArrayLike) -> None:
         """Have each of these bodies eat the item in a slot of its world. Each is eaten once."""
@@ -146,7 +154,7 @@ class Worlds(WorldArrays):
     def tell_of_meal(self, body: int, slot: int, kind: int) -> None:
         """Announce a meal that has been counted, and whose item has been used up."""
         self.changed.add(slot)
-        self._note(body, "ate", self.kinds[kind])
+        self.tell(body, "ate", self.kinds[kind])
 
     def add_items(self, where: ArrayLike, kind: str) -> None:
         """Put an item at a random free place in each of the worlds `where` it is true."""

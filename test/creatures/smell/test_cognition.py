@@ -2,20 +2,30 @@ import math
 
 import numpy as np
 import pytest
+from scenarios import agent, simulate
 
+from animarium.api import Signals
 from animarium.creatures.smell import backprop, sensations
 from animarium.creatures.smell.odours import FOOD, OTHER_KIND, OWN_KIND, colour, examples
-from animarium.creatures.smell.predictors import make_predictor
-from animarium.creatures.smell.settings import NoseSettings, SmellSettings
+from animarium.creatures.smell.settings import NoseSettings
 
 
 def nose(length=3):
     return NoseSettings.model_validate({"type": "nose", "length": length})
 
 
-def predictor(length=3, **settings):
-    settings = SmellSettings(type="smell", **settings)
-    return settings, make_predictor(settings, nose(length), "ruby", np.random.default_rng(0))
+def brain(length=3, **settings):
+    own = agent("ruby", {"type": "smell"} | settings, sensors={"nose": {"length": length}})
+    with simulate(own, physics="planar") as simulation:
+        simulation.step()
+        return simulation.stage("ruby"), simulation.signals("ruby")["percept"]
+
+
+def experience(stage, percept, odour, variation):
+    values = percept.columns()
+    first = percept.names.index("drives/variation/energy")
+    values.update(zip(percept.names[first:], [*variation, *odour], strict=False))
+    stage.step(0, {"percept": Signals.of(values)})
 
 
 def test_three_clusters_cover_the_384_steps_of_the_gradient():
@@ -61,23 +71,19 @@ def test_backpropagation_follows_the_numerical_gradient():
     ],
 )
 def test_share_of_colours_with_every_sign_right(settings, low, high):
-    settings, own = predictor(**settings)
+    own, _ = brain(**settings)
     odours, truth = examples(nose(), "ruby", 1, np.random.default_rng(0))
-    assert (
-        low <= (np.sign(own.predict(settings, odours)[:, :4]) == truth).all(axis=1).mean() <= high
-    )
+    assert low <= (np.sign(own.expects(odours)[:, :4]) == truth).all(axis=1).mean() <= high
 
 
 def test_with_rich_odours_one_experience_of_each_kind_is_enough():
-    settings, own = predictor(12, predictor="online")
+    own, percept = brain(12, predictor="online")
     odours, truth = examples(nose(12), "ruby", 1, np.random.default_rng(0))
-    assert own.predict(settings, odours).tolist() == [[0, 0, 0, 0, 1]] * 384, (
-        "curious, and nothing else"
-    )
+    assert own.expects(odours).tolist() == [[0, 0, 0, 0, 1]] * 384, "curious, and nothing else"
     for example in (10, 200, 300):
-        own.learn(settings, odours[example], truth[example])
-    assert (own.predict(settings, odours)[:, :4] == truth).all(axis=1).mean() > 0.95
-    assert not own.predict(settings, odours[[10, 200, 300]])[:, 4].any()
+        experience(own, percept, odours[example], truth[example])
+    assert (own.expects(odours)[:, :4] == truth).all(axis=1).mean() > 0.95
+    assert not own.expects(odours[[10, 200, 300]])[:, 4].any()
 
 
 def felt(*smells):
@@ -110,3 +116,11 @@ def test_an_equivalent_source_is_its_lone_source_or_nearer_the_closer_of_two():
 def test_the_region_is_chosen_by_what_the_drives_lack(lacks, choice):
     board = felt((1, 0, 1, FOOD), (1, math.pi / 2, 1, OWN_KIND))
     assert sensations.choose(board, np.array(lacks, float)) == choice
+
+
+def test_the_online_learner_forgets_its_oldest_experience_once_it_is_full():
+    own, percept = brain(predictor="online", novelty=1e-4)
+    odours, truth = examples(nose(), "ruby", 1, np.random.default_rng(0))
+    for example in (*range(257), 256):
+        experience(own, percept, odours[example], truth[example])
+    assert own.expects(odours[:258])[:, 4].tolist() == [1, *[0] * 256, 1]

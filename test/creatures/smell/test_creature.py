@@ -26,7 +26,8 @@ def test_it_smells_within_both_ranges_and_is_otherwise_still(distance, moves):
 def test_eating_drains_the_food_and_trains_the_network():
     hungry = creature(drives={"energy": 0.2, "upkeep": 0}, predictor="backprop", pretraining=500)
     with simulate(hungry, physics="planar", items=[food(0.8, 0.5, 0.3)]) as simulation:
-        weights = simulation.stage("ruby").predictor.net.weights
+        simulation.step()
+        weights = simulation.stage("ruby").weights
         at_birth = weights.copy()
         advance(simulation, 3)
         assert (weights == at_birth).all()

@@ -6,11 +6,20 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import Floats
 from animarium.core.state import State, restore_array
 
 NEVER = -1e9
 """This time marks a cell that has never been seen or visited."""
+
+
+@compiled
+def _visit(directions: Floats, visited: Floats, time: float, right: float, left: float) -> None:
+    for cell, direction in enumerate(directions):
+        beyond = direction - right
+        if beyond - math.tau * math.floor(beyond / math.tau) <= left - right:
+            visited[cell] = max(visited[cell], time)
 
 
 class Attention:
@@ -39,8 +48,7 @@ class Attention:
         self.seen[cells] = time
 
     def visit(self, time: float, right: float, left: float) -> None:
-        cells = self.cells_between(right, left)
-        self.visited[cells] = np.maximum(self.visited[cells], time)
+        _visit(self.directions, self.visited, float(time), right, left)
 
     def reopen(self, right: float, left: float) -> None:
         """Mark the cells between two directions as never visited."""

@@ -1,21 +1,25 @@
 """This module is the perception of a body with ray-cast eyes, touch and a sense of balance."""
 
+import math
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from animarium.control.chain import chain_of
 from animarium.control.perception.state import Perception, PerceptualBuffer, SensoryBuffer
-from animarium.control.vectors import Floats
-from animarium.core.signals import Attitude, Scan, Signals
+from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import Floats, Vector, add, dot, place, store, vector
+from animarium.core.signals import Attitude, Signals
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 
 STRAIGHTNESS = 0.002
 """A point is dropped if it lies within this many metres of the line through its neighbours."""
 MAX_GAP = 0.15
 """Points on one surface are closer than this share of the range, and than twice the next gap."""
+
+_NO_POINTS = np.zeros((0, 3))
 
 
 class RayPerception(Perception[PartSettings]):
@@ -46,45 +50,80 @@ class RayPerception(Perception[PartSettings]):
         buffer = {"attitude": rotation}
         for name, sensor in self.anatomy.sensors.items():
             if sensor.type == "fan":
-                eye = rotation @ chain.transform(frames, name)[:3]
-                x, y, joined = corners_of(senses[f"sensors/{name}"]).T
-                points = np.column_stack([x, y]) @ eye[:, :2].T + eye[:, 3]
-                buffer[f"outline/{name}"] = np.column_stack([points, joined])
+                scan, eye = senses[f"sensors/{name}"], rotation @ chain.transform(frames, name)[:3]
+                outline, work = np.empty((len(scan.ranges), 4)), np.empty(len(scan.ranges))
+                count = _fill_corners(scan.ranges, scan.directions, eye, work, outline)
+                buffer[f"outline/{name}"] = outline[:count]
             elif sensor.type in ("touch", "grip"):
                 felt = senses[f"sensors/{name}"].columns()
                 buffer |= {f"{sensor.type}/{link}": value for link, value in felt.items() if value}
         return buffer
 
 
-def corners_of(scan: Scan) -> Floats:
-    """Return a scan's corners as rows of x, y and whether a surface joins each to the last."""
-    seen = np.isfinite(scan.ranges)
-    ranges = scan.ranges[seen].astype(float)
-    points = scan.directions[seen] @ (1, 1j) * ranges
-    steps = np.abs(np.diff(points, prepend=np.inf))
-    usual = np.minimum(np.roll(steps, 1), np.roll(steps, -1))
-    joined = (np.diff(np.flatnonzero(seen), prepend=-2) == 1) & (
-        steps < np.minimum(MAX_GAP * ranges, 2 * usual)
-    )
-    kept = ~(joined & np.roll(joined, -1))
-    ends = np.flatnonzero(kept).tolist()
-    stretches = [pair for pair in pairwise(ends) if pair[1] - pair[0] > 1]
-    while stretches:  # Douglas and Peucker's simplification
-        first, last = stretches.pop()
-        chord = points[last] - points[first]
-        off = np.abs(((points[first:last] - points[first]) * chord.conjugate()).imag)
-        if off.max() > STRAIGHTNESS * abs(chord):
-            kept[corner := first + int(off.argmax())] = True
-            stretches += [(first, corner), (corner, last)]
-    return np.column_stack([points.real[kept], points.imag[kept], joined[kept]])
+@compiled
+def _fill_corners(
+    ranges: NDArray[np.float32], directions: Floats, eye: Floats, steps: Floats, outline: Floats
+) -> int:
+    """Fill in an outline from a scan and its eye's transform, and return how many rows it has."""
+    count, last = 0, -2
+    for ray in range(len(ranges)):
+        distance = float(ranges[ray])
+        if math.isfinite(distance):
+            x, y, row = distance * directions[ray, 0], distance * directions[ray, 1], outline[count]
+            before = outline[count - 1]
+            steps[count] = math.hypot(x - before[0], y - before[1]) if count else math.inf
+            row[0], row[1], row[3] = x, y, MAX_GAP * distance * (ray == last + 1)
+            count, last = count + 1, ray
+    for point in range(count):
+        usual = min(steps[(point - 1) % count], steps[(point + 1) % count])
+        outline[point, 3] = steps[point] < min(outline[point, 3], 2 * usual)
+    kept = steps
+    for point in range(count):
+        kept[point] = not (outline[point, 3] and outline[(point + 1) % count, 3])
+    _keep_corners(outline[:count], kept)
+    corners = 0
+    for point in range(count):
+        if kept[point]:
+            store(outline[corners], place(eye, (outline[point, 0], outline[point, 1], 0.0)))
+            outline[corners, 3], corners = outline[point, 3], corners + 1
+    return corners
 
 
-def surface_points(outline: Floats, spacing: float) -> Floats:
-    """Return an outline's corners, and points at most `spacing` apart along its surfaces."""
-    lengths = np.linalg.norm(np.diff(outline[:, :3], axis=0, prepend=outline[:1, :3]), axis=1)
-    counts = np.maximum(np.ceil(lengths * outline[:, 3] / spacing), 1).astype(int)
-    ends = np.repeat(np.arange(len(outline)), counts)
-    back = (np.cumsum(counts)[ends] - 1 - np.arange(len(ends))) / counts[ends]
-    return np.asarray(
-        outline[ends, :3] + back[:, None] * (outline[ends - 1, :3] - outline[ends, :3])
-    )
+@compiled
+def _keep_corners(points: Floats, kept: Floats) -> None:
+    """Mark more points as kept, by Douglas and Peucker's simplification between those that are."""
+    first = 0
+    while first < len(points) - 1:
+        last = first + 1
+        while not kept[last]:
+            last += 1
+        x, y = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
+        corner, furthest = last, STRAIGHTNESS * math.hypot(x, y)
+        for point in range(first + 1, last):
+            dx, dy = points[point, 0] - points[first, 0], points[point, 1] - points[first, 1]
+            off = abs(dy * x - dx * y)
+            if off > furthest:
+                corner, furthest = point, off
+        kept[corner], first = 1, last if corner == last else first
+
+
+@compiled
+def _fill_surfaces(outline: Floats, spacing: float, shift: Vector, points: Floats) -> int:
+    """Return how many points there are, and fill in as many as there is room for."""
+    count = 0
+    for row in range(len(outline)):
+        end = vector(outline[row])
+        back = add(vector(outline[max(row - 1, 0)]), end, -1.0)
+        pieces = max(math.ceil(math.sqrt(dot(back, back)) * outline[row, 3] / spacing), 1)
+        for piece in range(min(pieces, len(points) - count)):
+            along = add(end, back, (pieces - 1 - piece) / pieces)
+            store(points[count + piece], add(along, shift, 1.0))
+        count += pieces
+    return count
+
+
+def surface_points(outline: Floats, spacing: float, shift: Vector) -> Floats:
+    """Return an outline's corners, and points at most `spacing` apart along its surfaces, moved."""
+    points = np.empty((_fill_surfaces(outline, spacing, shift, _NO_POINTS), 3))
+    _fill_surfaces(outline, spacing, shift, points)
+    return points

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from animarium.control.chain import DOWN, chain_of
+from animarium.control.servos.model import FLOATING
 from animarium.control.servos.pd import PdServo
-from animarium.control.vectors import Floats
 from animarium.core.signals import Attitude, Signals
 from animarium.core.stage import Topics
 from animarium.core.state import State
@@ -21,26 +20,22 @@ class RerootingServo(PdServo):
     }
     _grips: tuple[str, ...] = ()
     """These are the links that are gripping, with the oldest grip first."""
+    _felt: Signals | None = None
 
-    def model(
-        self, position: Floats, velocity: Floats, inputs: Mapping[str, Any]
-    ) -> tuple[Floats, Floats]:
-        holding = [link for link, on in inputs["sensors/grip"].columns().items() if on]
-        self._grips = tuple(
-            link for link in dict.fromkeys([*self._grips, *holding]) if link in holding
+    def held(self, inputs: Mapping[str, Any]) -> str:
+        self.model.attitude[:], felt = (
+            inputs["sensors/attitude"].orientation,
+            inputs["sensors/grip"],
         )
-        robot = self.anatomy.robot
-        if not self._grips:
-            return chain_of(robot, floating=True).free_dynamics(position, velocity)
-        chain = chain_of(robot, self._grips[-1])
-        base_to_root = chain.transform(chain.pose(position), robot.root)[:3, :3]
-        return chain.dynamics(
-            position, velocity, base_to_root @ (DOWN @ inputs["sensors/attitude"].rotation)
-        )
+        if self._felt is None or felt.values != self._felt.values:
+            holding, self._felt = [link for link, on in felt.columns().items() if on], felt
+            known = dict.fromkeys([*self._grips, *holding])
+            self._grips = tuple(link for link in known if link in holding)
+        return self._grips[-1] if self._grips else FLOATING
 
     def save(self) -> State:
         return super().save() | {"grips": self._grips}
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self._grips = tuple(state["grips"])
+        self._grips, self._felt = tuple(state["grips"]), None

@@ -1,15 +1,43 @@
 """This PD servo drives a free-standing body, where computed torque fails once feet bear load."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from pydantic import Field
 
-from animarium.control.chain import chain_of
-from animarium.control.servos.pd import ServoSettings, TorqueServo
-from animarium.control.vectors import Floats
+from animarium.control.servos.model import FLOATING
+from animarium.control.servos.torque import ServoSettings, TorqueServo, errors
+from animarium.core.compiled import bound, compiled
+from animarium.core.compiled.vectors import Floats, solve
 from animarium.core.stage import Anatomy, Ports
+
+
+@compiled
+def _predict_torque(
+    gains: Floats,
+    step: float,
+    feedforward: bool,
+    goal: Floats,
+    state: Floats,
+    inertia: Floats,
+    bias: Floats,
+    work: Floats,
+    torque: Floats,
+    age: float,
+) -> None:
+    count, acceleration = len(torque), work[-1]
+    for joint in range(count):
+        error, error_rate = errors(goal, state, age, joint)
+        springs = gains[0, joint] * (error + step * error_rate) + gains[1, joint] * error_rate
+        torque[joint] = springs + feedforward * bias[joint]
+        acceleration[joint] = torque[joint] - bias[joint]
+        for other in range(joint + 1):
+            work[joint, other] = inertia[joint, other]
+        work[joint, joint] += step * gains[1, joint]
+    solve(work, acceleration, count)
+    for joint in range(count):
+        torque[joint] -= step * gains[1, joint] * acceleration[joint]
 
 
 class StableSettings(ServoSettings):
@@ -33,19 +61,12 @@ class StablePdServo(TorqueServo[StableSettings]):
             raise ValueError("damping_time must be at least one period of the servo")
         return super().ports(settings, anatomy)
 
-    def model(
-        self, position: Floats, velocity: Floats, inputs: Mapping[str, Any]
-    ) -> tuple[Floats, Floats]:
-        return chain_of(self.anatomy.robot, floating=True).free_dynamics(position, velocity)
+    def held(self, inputs: Mapping[str, Any]) -> str:
+        return FLOATING
 
-    def law(self, inertia: Floats, bias: Floats, error: Floats, error_rate: Floats) -> Floats:
-        settings, step = self.settings, 1 / self.settings.rate
-        stiffness = self.limits / settings.stiff_at
-        damping = stiffness * settings.damping_time
-        torque = (
-            stiffness * (error + step * error_rate)
-            + damping * error_rate
-            + settings.feedforward * bias
-        )
-        acceleration = np.linalg.solve(inertia + np.diag(step * damping), torque - bias)
-        return np.asarray(torque - step * damping * acceleration)
+    def law(self) -> Callable[[float], None]:
+        settings, model, count = self.settings, self.model, len(self.names)
+        gains = np.outer((1, settings.damping_time), self.limits / settings.stiff_at)
+        tuning = gains, 1 / settings.rate, settings.feedforward
+        arrays = self.goal, model.state, model.inertia, model.bias, np.zeros((count + 1, count))
+        return bound(_predict_torque, *tuning, *arrays, self.torque, later=(0.0,))

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -57,3 +57,11 @@ def compiled(function: Function) -> Function:
         return cast(Function, numba.njit(error_model="numpy", **options)(function))
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+def bound(function: Any, *arguments: Any, later: tuple[Any, ...] = ()) -> Callable[..., Any]:
+    """Return a compiled function with its first arguments fixed, and the rest typed like `later`.
+
+    Choosing a version by the arguments' types takes four times as long as calling it.
+    """
+    return partial(function.compile(tuple(map(numba.typeof, (*arguments, *later)))), *arguments)

@@ -77,7 +77,7 @@ class Form:
             return Image(row.reshape(blank.pixels.shape))
         values = row.tolist()
         if isinstance(blank, Signals):
-            return Signals(blank.names, values)
+            return Signals.trusted(blank.names, tuple(values))
         if isinstance(blank, JointState):
             first = len(blank.position)
             second = first + len(blank.velocity)

@@ -1,10 +1,9 @@
 """A tape repeats a kernel's compiled calls, without the Python that gathered their arguments."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-import numba
+from animarium.core.compiled import bound
 
 Then = Callable[[Any], None]
 Tape = list[tuple[Callable[[], Any], Then | None]]
@@ -18,8 +17,6 @@ class Recordable:
     def invoke(self, function: Any, *arguments: Any, then: Then | None = None) -> None:
         """Call a compiled function. If it returns something true, pass that to `then`."""
         if self.recording is not None:
-            # Choosing a version by the arguments' types takes four times as long as calling it.
-            version = function.compile(tuple(map(numba.typeof, arguments)))
-            self.recording.append((partial(version, *arguments), then))
+            self.recording.append((bound(function, *arguments), then))
         if (result := function(*arguments)) and then:
             then(result)

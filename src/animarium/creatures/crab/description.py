@@ -2,16 +2,16 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import leastsq
 
-from animarium.control.vectors import Floats
-from animarium.core.compiled import compiled
+from animarium.core.compiled import bound, compiled
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.crab.kinematics import Eye
-from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, phong
+from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, direction, phong
 from animarium.scenario.prisms import SHAPES, SIDES, circumradius, corners
 
 ROUND = 60
@@ -26,8 +26,6 @@ MISFIT = 4
 """No prism explains the figure if the best fit's error is over this many times the noise."""
 EDGE_DOUBT = 0.06
 """An edge may be misplaced by this many pixels."""
-
-_phong = compiled(phong)
 
 
 class Reading(NamedTuple):
@@ -65,35 +63,57 @@ def _draw(
     view: View, sides: int, centre: complex, corner: complex, shade: float, out: Floats
 ) -> None:
     """Add to `out` how a regular prism changes each pixel, by how much each side covers."""
-    eye, ahead = view.eye.at, cmath.rect(1.0, view.eye.gaze)
+    back = cmath.rect(1.0, -view.eye.gaze)
+    centre, corner, lamp = (centre - view.eye.at) * back, corner * back, -view.eye.at * back
     step = cmath.rect(1.0, math.tau / sides)
     for _ in range(sides):
-        start, end = (centre + corner - eye) / ahead, (centre + corner * step - eye) / ahead
+        start, end = centre + corner, centre + corner * step
         corner *= step
-        if min(start.real, end.real) <= 0:
+        if min(start.real, end.real) <= 0 or (start * end.conjugate()).imag < 0:  # it faces away
             continue
         left, right = -FOCAL_LENGTH * start.imag / start.real, -FOCAL_LENGTH * end.imag / end.real
         zero, normal = view.first - PIXELS / 2, (end - start) / abs(end - start) * -1j
         for pixel in range(int(max(left - zero, 0)), int(min(right - zero + 1, len(out)))):
             low, high = max(left, zero + pixel), min(right, zero + pixel + 1)
-            if high > low:  # never on a side that faces away
+            if high > low:
                 ray = complex(FOCAL_LENGTH, -(low + high) / 2)
-                point = ray * (start / normal).real / (ray / normal).real
-                to_lamp = -eye / ahead - point
-                light = _phong(shade, normal, to_lamp / abs(to_lamp), -ray / abs(ray))
+                facing = normal.conjugate()
+                to_lamp = lamp - ray * ((start * facing).real / (ray * facing).real)
+                to_eye = direction(-ray.real, -ray.imag)
+                light = phong(shade, normal, direction(to_lamp.real, to_lamp.imag), to_eye)
                 out[pixel] += (high - low) * (light - view.background[pixel])
 
 
-def _errors(guess: Floats, shape: str, views: Sequence[View]) -> Floats:
-    """Return pixel errors for a guess of bearing, 1 / distance, yaw, size / distance and shade."""
-    bearing, nearness, yaw, width, shade = guess.tolist()
-    distance, sides = 1 / max(nearness, 0.01), SIDES[shape] or ROUND
-    radius = circumradius(shape, max(width, 1e-3) * distance)
-    corner = cmath.rect(radius, yaw * bool(SIDES[shape]) + math.pi / sides)
-    errors = [view.background - view.pixels for view in views]
-    for view, out in zip(views, errors, strict=True):
-        _draw(view, sides, cmath.rect(distance, bearing), corner, shade, out)
-    return np.concatenate([error / view.doubts for error, view in zip(errors, views, strict=True)])
+@compiled
+def _fill_errors(
+    views: tuple[View, ...], sides: int, radius: float, errors: Floats, guess: Floats
+) -> None:
+    """Fill in pixel errors for a guess of bearing, 1 / distance, yaw, size / distance and shade.
+
+    `radius` is the one around the shape at unit size.
+    """
+    distance, yaw = 1 / max(guess[1], 0.01), guess[2] * (sides != ROUND)
+    corner = cmath.rect(radius * max(guess[3], 1e-3) * distance, yaw + math.pi / sides)
+    for view in views:
+        own, errors = errors[: len(view.pixels)], errors[len(view.pixels) :]
+        own[:] = 0
+        _draw(view, sides, cmath.rect(distance, guess[0]), corner, guess[4], own)
+        for pixel in range(len(own)):
+            own[pixel] += view.background[pixel] - view.pixels[pixel]
+            own[pixel] /= view.doubts[pixel]
+
+
+def _errors_of(shape: str, views: Sequence[View]) -> Callable[[Floats], Floats]:
+    """Return a function from a guess to its pixel errors."""
+    errors = np.zeros(sum(len(view.pixels) for view in views))
+    own = tuple(views), SIDES[shape] or ROUND, circumradius(shape, 1), errors
+    fill = bound(_fill_errors, *own, later=(errors,))
+
+    def find_errors(guess: Floats) -> Floats:
+        fill(guess)
+        return errors.copy()
+
+    return find_errors
 
 
 def _first_guess(shape: str, yaw: float, near: complex, width: float, shade: float) -> list[float]:
@@ -104,11 +124,11 @@ def _first_guess(shape: str, yaw: float, near: complex, width: float, shade: flo
     return [bearing - size * (across.max() + across.min()) / 2, 1 / distance, yaw, size, shade]
 
 
-def _fit(shape: str, guess: list[float], views: Sequence[View]) -> tuple[float, Reading]:
+def _fit(
+    shape: str, guess: list[float], errors: Callable[[Floats], Floats]
+) -> tuple[float, Reading]:
     """Fit one shape, and return its sum of squared errors, in variances, and its reading."""
-    best, _, info, *_ = leastsq(
-        _errors, guess, (shape, views), full_output=True, ftol=1e-3, maxfev=120
-    )
+    best, _, info, *_ = leastsq(errors, guess, full_output=True, ftol=1e-3, maxfev=120)
     bearing, nearness, yaw, width, shade = best.tolist()
     at = cmath.rect(1 / max(nearness, 0.01), bearing)
     reading = Reading(SHAPES.index(shape), at.real, at.imag, yaw, max(width, 1e-3) * abs(at), shade)
@@ -120,8 +140,11 @@ def describe(views: Sequence[View], near: complex) -> list[Reading]:
     inner = [view.pixels[SURROUND:-SURROUND] for view in views]
     width = float(np.mean([len(pixels) - 1 for pixels in inner])) / FOCAL_LENGTH
     shade = float(np.median(np.concatenate(inner)))
+    errors = {shape: _errors_of(shape, views) for shape in STARTS}
     fits = sorted(
-        _fit(shape, _first_guess(shape, cmath.phase(near) + turn, near, width, shade), views)
+        _fit(
+            shape, _first_guess(shape, cmath.phase(near) + turn, near, width, shade), errors[shape]
+        )
         for shape, starts in STARTS.items()
         for turn in np.arange(starts) / starts * math.tau / (SIDES[shape] or 1)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.shapes import Colour, Line
 from animarium.creatures.crab.kinematics import Arm, Eye, horopter
 from animarium.creatures.crab.places import Place, outline

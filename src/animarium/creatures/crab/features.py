@@ -1,9 +1,10 @@
 """These functions compute a retina's features, such as disparity, at several resolutions."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, uniform_filter1d
+from scipy.ndimage import gaussian_filter1d
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import Floats, vector
 from animarium.creatures.crab.optics import PIXELS
 
 WIDTH = 32
@@ -15,14 +16,51 @@ MAX_DISPARITY = 8
 WINDOW = 9
 
 
+def _means(stride: int) -> Floats:
+    cells = (np.arange(PIXELS) - (PIXELS - WIDTH * stride) // 2) // stride
+    return np.asarray((cells[:, None] == np.arange(WIDTH)) / stride)
+
+
+# Each filter is linear, and is far quicker as a matrix.
+_PYRAMID = np.hstack([_means(stride) for stride in STRIDES])
+_BLURS, _SLOPE, _BEND = (
+    np.array([gaussian_filter1d(np.eye(WIDTH), s, order=order, mode="nearest") for s in sigmas])
+    for order, sigmas in enumerate((SIGMAS, SIGMAS[:1], SIGMAS[1:2]))
+)
+
+
 def pyramid(retina: Floats) -> Floats:
     """Return a retina at three resolutions, each as 32 means of its pixels."""
-    spans = [retina[(PIXELS - WIDTH * s) // 2 : (PIXELS + WIDTH * s) // 2] for s in STRIDES]
-    return np.array([span.reshape(WIDTH, -1).mean(axis=1) for span in spans])
+    return np.reshape(retina @ _PYRAMID, (-1, WIDTH))
 
 
-def gaussian(levels: Floats, sigma: float, order: int = 0) -> Floats:
-    return np.asarray(gaussian_filter1d(levels, sigma, order=order, mode="nearest"))
+def blurred(levels: Floats) -> Floats:
+    """Return the levels under a Gaussian of each of SIGMAS."""
+    return np.asarray(levels @ _BLURS)
+
+
+def gradient(levels: Floats) -> Floats:
+    return np.asarray(levels @ _SLOPE[0])
+
+
+@compiled
+def _match(left: Floats, right: Floats, costs: Floats, found: Floats) -> None:
+    last = WIDTH - 1
+    for level, stride in enumerate(STRIDES):
+        for pixel in range(WIDTH):
+            best = 0
+            for shift in range(len(costs)):
+                cost = 0.0
+                for near in range(pixel - WINDOW // 2, pixel + WINDOW // 2 + 1):
+                    own = min(max(near, 0), last)
+                    other = min(max(own + MAX_DISPARITY - shift, 0), last)
+                    cost += (left[level, own] - right[level, other]) ** 2
+                costs[shift] = cost / WINDOW
+                best = shift if costs[shift] < costs[best] else best
+            best = min(max(best, 1), len(costs) - 2)
+            before, at, after = vector(costs[best - 1 :])
+            between = (before - after) / max(2 * (before - 2 * at + after), 1e-12)
+            found[level, pixel] = (best - MAX_DISPARITY + min(max(between, -1.0), 1.0)) * stride
 
 
 def disparity(left: Floats, right: Floats) -> Floats:
@@ -30,11 +68,6 @@ def disparity(left: Floats, right: Floats) -> Floats:
 
     That is the shift which best matches their second-order responses nearby, refined by a parabola.
     """
-    left, right = (gaussian(levels, SIGMAS[1], order=2) for levels in (left, right))
-    shifts = np.arange(-MAX_DISPARITY, MAX_DISPARITY + 1)
-    shifted = right[:, np.clip(np.arange(WIDTH) - shifts[:, None], 0, WIDTH - 1)]
-    costs = uniform_filter1d((left[:, None] - shifted) ** 2, WINDOW, mode="nearest")
-    best = np.clip(costs.argmin(axis=1, keepdims=True), 1, len(shifts) - 2)
-    before, at, after = (np.take_along_axis(costs, best + step, axis=1) for step in (-1, 0, 1))
-    between = np.clip((before - after) / np.maximum(2 * (before - 2 * at + after), 1e-12), -1, 1)
-    return np.asarray((shifts[best] + between)[:, 0] * np.array(STRIDES)[:, None])
+    found = np.empty(left.shape)
+    _match(left @ _BEND[0], right @ _BEND[0], np.empty(2 * MAX_DISPARITY + 1), found)
+    return found

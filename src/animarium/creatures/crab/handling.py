@@ -9,7 +9,7 @@ import numpy as np
 from animarium.control.harmonic import follow, plan_path
 from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.crab.kinematics import HEAD_JOINTS, Arm
 from animarium.creatures.crab.places import HAND_RADIUS, Place, clearance_of, outline
 from animarium.creatures.crab.weighing import judge_mass

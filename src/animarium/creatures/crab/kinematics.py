@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.robot.description import Joint, Robot
 
 SIDES = ("left", "right")

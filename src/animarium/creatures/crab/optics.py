@@ -1,8 +1,11 @@
 """Every retina shares this geometry and this model of lighting."""
 
+import math
 from typing import Any
 
 import numpy as np
+
+from animarium.core.compiled import compiled
 
 PIXELS = 256
 FOCAL_LENGTH = 128.0
@@ -15,9 +18,17 @@ def angle_of(pixel: Any) -> Any:
     return np.arctan((PIXELS / 2 - pixel) / FOCAL_LENGTH)
 
 
-def phong(shade: Any, normal: Any, to_lamp: Any, to_eye: Any) -> Any:
+@compiled
+def phong(shade: float, normal: complex, to_lamp: complex, to_eye: complex) -> float:
     """Return the intensity, 0 to 1, under Roger's own lamp. Directions are unit complex numbers."""
-    lit = np.maximum((to_lamp * np.conj(normal)).real, 0.0)
+    lit = max((to_lamp * normal.conjugate()).real, 0.0)
     mirrored = 2 * lit * normal - to_lamp
-    glint = np.maximum((mirrored * np.conj(to_eye)).real, 0.0) ** SHININESS
-    return np.minimum(shade * (AMBIENT + DIFFUSE * lit) + SPECULAR * glint, 1.0)
+    glint = max((mirrored * to_eye.conjugate()).real, 0.0) ** SHININESS
+    return min(shade * (AMBIENT + DIFFUSE * lit) + SPECULAR * glint, 1.0)
+
+
+@compiled
+def direction(x: float, y: float) -> complex:
+    """Return a direction on the floor as a unit complex number."""
+    length = math.sqrt(x * x + y * y)
+    return complex(x / length, y / length) if length else 1 + 0j

@@ -1,13 +1,14 @@
 """Roger's perception turns his retinas, touch and grip into feature maps."""
 
 from collections.abc import Mapping
+from statistics import median
 from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from animarium.control.perception.state import Perception, PerceptualBuffer, SensoryBuffer
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.signals import Image, Signals
 from animarium.core.stage import BEHAVIOUR, Anatomy, PartSettings, Ports, Topics
 from animarium.core.state import State, restore_array
@@ -18,6 +19,7 @@ from animarium.creatures.crab.optics import PIXELS, angle_of
 
 FRAMES_PER_WALL_UPDATE = 20
 UNSEEN = -1.0
+_EDGES = angle_of(np.arange(PIXELS + 1)).tolist()
 
 
 class CrabPerceptionSettings(PartSettings):
@@ -87,14 +89,14 @@ class CrabPerception(Perception[CrabPerceptionSettings]):
     def _retinal_maps(self, eye: Eye, retina: Floats, previous: Floats) -> dict[str, Floats]:
         intensity, motion = features.pyramid(retina), features.pyramid(retina - previous)
         figures = [
-            (eye.gaze + angle_of(end), eye.gaze + angle_of(first), np.median(retina[first:end]))
+            (eye.gaze + _EDGES[end], eye.gaze + _EDGES[first], median(retina[first:end].tolist()))
             for first, end in self._figures(retina)
         ]
         return {
             "intensity": intensity,
             "motion": motion,
-            "gaussian": np.array([features.gaussian(intensity, s) for s in features.SIGMAS]),
-            "motion_gradient": features.gaussian(motion, features.SIGMAS[0], order=1),
+            "gaussian": features.blurred(intensity),
+            "motion_gradient": features.gradient(motion),
             "figures": np.array(figures),
         }
 

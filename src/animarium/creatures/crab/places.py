@@ -4,13 +4,14 @@ import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animarium.control.harmonic import Clearance
-from animarium.control.vectors import Floats
 from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.crab.description import Reading
 from animarium.creatures.crab.kinematics import Arm
 from animarium.scenario.prisms import SHAPES, corners
@@ -29,10 +30,11 @@ def looks(readings: Floats) -> Floats:
     return np.column_stack([shape, np.log(size) / SIZE_TOLERANCE, shade / SHADE_TOLERANCE])
 
 
-def outline(reading: Reading) -> list[complex]:
+@lru_cache(maxsize=1024)
+def outline(reading: Reading) -> tuple[complex, ...]:
     shape = SHAPES[max(int(reading.shape), 0)]
     points = corners(shape, reading.size, reading.x, reading.y, reading.yaw)
-    return [complex(x, y) for x, y in points.tolist()]
+    return tuple(complex(x, y) for x, y in points.tolist())
 
 
 @dataclass

@@ -9,7 +9,7 @@ import numpy as np
 from animarium.control.categories import CategoryMemory
 from animarium.control.perception.attention import Attention
 from animarium.control.perception.state import PerceptualState
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.state import State
 from animarium.creatures.crab import features
 from animarium.creatures.crab.kinematics import Eye, wrap

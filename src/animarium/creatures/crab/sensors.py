@@ -5,11 +5,14 @@ import math
 import numpy as np
 from pydantic import Field
 
+from animarium.core.compiled import compiled
 from animarium.core.shapes import OBSTACLE_SHADE, Sector
 from animarium.core.signals import Image
 from animarium.core.stage import PartSettings
-from animarium.creatures.crab.optics import PIXELS, angle_of, phong
+from animarium.creatures.crab.optics import PIXELS, angle_of, direction, phong
 from animarium.creatures.crab.rules import Fixation
+from animarium.robot.description import Transform
+from animarium.world.bullet.solids import Hits
 from animarium.world.geometry import Floats
 from animarium.world.parts import Sensor
 
@@ -23,6 +26,31 @@ FIXATION_SPEED = 0.5
 """An eye that turns faster than this many rad/s is passing over, not fixating."""
 SHOWN_PIXELS = 32
 AXIS_WIDTH, AXIS_COLOUR = math.radians(0.5), (0.9, 0.45, 0.0)
+
+
+def _directions(pixels: Floats) -> Floats:
+    return np.stack([np.cos(angle_of(pixels)), np.sin(angle_of(pixels))], axis=-1)
+
+
+_SIDES = _directions(np.arange(PIXELS + 1.0))
+_WITHIN = _directions(
+    np.arange(float(PIXELS))[:, None] + (np.arange(SUBSAMPLES) + 0.5) / SUBSAMPLES
+)
+
+
+@compiled
+def _shade(rays: Floats, hits: Hits, lamp: complex, surfaces: Floats, light: Floats) -> None:
+    """Fill in each ray's light. A row of `surfaces` is an id, a shade and 1 if that is uniform."""
+    row = 0
+    for index, ray in enumerate(rays):
+        while surfaces[row, 0] != hits.ids[index]:
+            row = (row + 1) % len(surfaces)
+        light[index] = surfaces[row, 1]
+        if not surfaces[row, 2]:
+            normal = direction(hits.normals[index, 0], hits.normals[index, 1])
+            way = lamp - hits.fractions[index] * complex(ray[0], ray[1])
+            to_lamp, to_eye = direction(way.real, way.imag), direction(-ray[0], -ray[1])
+            light[index] = phong(surfaces[row, 1], normal, to_lamp, to_eye)
 
 
 class RetinaSettings(PartSettings):
@@ -42,22 +70,19 @@ class Retina(Sensor[RetinaSettings]):
         self._reach = math.hypot(*self.world.settings.size)
         self._latest = np.full(PIXELS, BODY_SHADE)
 
-    def _rays(self, pixels: Floats) -> tuple[Floats, Floats]:
-        eye = self._physics.bodies[self.body.name].transform_link_to_map(self.link)
-        angles = angle_of(pixels)
-        return eye[:3, 3], np.column_stack([np.cos(angles), np.sin(angles)]) @ eye[:3, :2].T
+    def _eye(self) -> Transform:
+        return self._physics.bodies[self.body.name].transform_link_to_map(self.link)
 
-    def _radiance(self, pixels: Floats) -> Floats:
-        origin, rays = self._rays(pixels)
-        hits = self._physics.trace(self.body.name, origin, self._reach * rays)
-        points = origin + self._reach * rays * hits.fractions[:, None]
-        normal, to_lamp, to_eye = (
-            np.exp(1j * np.arctan2(vectors[:, 1], vectors[:, 0]))
-            for vectors in (hits.normals, self.body.pose[:3] - points, -rays)
-        )
-        ids, rows = np.unique(hits.ids, return_inverse=True)
-        shades, uniform = np.array([self._surface(body_id) for body_id in ids.tolist()])[rows].T
-        light: Floats = np.where(uniform, shades, phong(shades, normal, to_lamp, to_eye))
+    def _trace(self, eye: Transform, directions: Floats) -> tuple[Floats, Hits]:
+        rays = directions @ (self._reach * eye[:3, :2].T)
+        return rays, self._physics.trace(self.body.name, eye[:3, 3], rays)
+
+    def _radiance(self, eye: Transform, directions: Floats) -> Floats:
+        (rays, hits), light = self._trace(eye, directions), np.empty(len(directions))
+        ids = sorted(set(hits.ids.tolist()))
+        surfaces = np.array([(body_id, *self._surface(body_id)) for body_id in ids], float)
+        lamp = complex(self.body.x - eye[0, 3], self.body.y - eye[1, 3])
+        _shade(rays, hits, lamp, surfaces, light)
         return light
 
     def _surface(self, body_id: int) -> tuple[float, bool]:
@@ -70,12 +95,15 @@ class Retina(Sensor[RetinaSettings]):
         return self._physics.wall_shades.get(body_id, OBSTACLE_SHADE if name else SKY), True
 
     def read(self) -> Image:
-        sides = self._radiance(np.arange(PIXELS + 1.0))
-        light = (sides[1:] + sides[:-1]) / 2
-        if len(edges := np.flatnonzero(np.abs(np.diff(sides)) > EDGE)):
-            within = np.linspace(edges, edges + 1, SUBSAMPLES, endpoint=False).T + 0.5 / SUBSAMPLES
-            light[edges] = self._radiance(within.ravel()).reshape(within.shape).mean(axis=1)
-        self._latest = np.clip(light + self.random.normal(0, self.settings.noise, PIXELS), 0, 1)
+        sides = self._radiance(eye := self._eye(), _SIDES)
+        light, edges = (
+            (sides[1:] + sides[:-1]) / 2,
+            (np.abs(sides[1:] - sides[:-1]) > EDGE).nonzero()[0],
+        )
+        if len(edges):
+            samples = self._radiance(eye, _WITHIN[edges].reshape(-1, 2))
+            light[edges] = samples.reshape(-1, SUBSAMPLES).sum(axis=1) / SUBSAMPLES
+        self._latest = (light + self.random.normal(0, self.settings.noise, PIXELS)).clip(0, 1)
         return Image(np.rint(255 * self._latest))
 
     def fixated(self) -> str | None:
@@ -83,8 +111,7 @@ class Retina(Sensor[RetinaSettings]):
         body = self._physics.bodies[self.body.name]
         if body.turning_speed(self.link) > FIXATION_SPEED:
             return None
-        origin, rays = self._rays(np.array([PIXELS / 2]))
-        (body_id,) = self._physics.trace(self.body.name, origin, self._reach * rays).ids.tolist()
+        (body_id,) = self._trace(self._eye(), _SIDES[PIXELS // 2, None])[1].ids.tolist()
         return None if self._surface(body_id)[1] else self._physics.names[body_id]
 
     def fields(self) -> list[Sector]:

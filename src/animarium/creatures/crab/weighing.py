@@ -4,7 +4,7 @@ import cmath
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.crab.kinematics import Arm
 
 MIN_ACCELERATION = 0.05

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from transforms3d.euler import euler2mat
 
-from animarium.control.vectors import Floats
-from animarium.creatures.human.curves import FEET, PITCH, ROLL, UPPER, YAW, Curves, X, Y, Z
+from animarium.control.chain import chain_of
+from animarium.core.compiled.vectors import Floats
+from animarium.creatures.human import legs
+from animarium.creatures.human.curves import COLUMNS, PITCH, ROLL, UPPER, Curves, Z
 from animarium.robot.description import Robot
 
 LEG_JOINTS = ("hip_yaw", "hip_roll", "hip_pitch", "knee", "ankle_pitch", "ankle_roll")
 JOINTS = (*(f"{side}_{joint}" for side in "lr" for joint in LEG_JOINTS), *UPPER)
-MAX_EXTENSION = 0.992
-"""A leg extends to this share of its length. A straighter knee would snap as the reach changes."""
 
 
 class Build:
@@ -48,62 +48,45 @@ class Build:
             ahead - half_length,
             half_height - up,
         )
+        measures = self.half_hips, self.thigh, self.shank, self.toe, self.heel, self.ankle_height
+        self._legs = legs.Legs(*map(float, measures))
+        self._outlines = {
+            link: np.concatenate([solid.surface() for solid in own])
+            for link, own in robot.solids.items()
+            if own
+        }
         self._limits = np.array([(joints[name].lower, joints[name].upper) for name in JOINTS]).T
 
     def ankle(self, poses: Curves, foot: int) -> Floats:
         """Return the ankle's position, given that the foot rolls on its toe or heel edge."""
-        pitch, yaw = poses[..., foot + PITCH], poses[..., foot + YAW]
-        edge, sin, cos = np.where(pitch > 0, self.toe, self.heel), np.sin(pitch), np.cos(pitch)
-        ahead = edge * (1 - cos) + self.ankle_height * sin
-        z = poses[..., foot + Z] + edge * sin + self.ankle_height * cos
-        x, y = (
-            poses[..., foot + X] + ahead * np.cos(yaw),
-            poses[..., foot + Y] + ahead * np.sin(yaw),
+        rows = np.ascontiguousarray(poses).reshape(-1, COLUMNS)
+        return np.reshape(
+            [legs.ankle(self._legs, row, foot) for row in rows], (*poses.shape[:-1], 3)
         )
-        return np.stack([x, y, z], axis=-1)
 
     def highest_pelvis(self, poses: Curves) -> Floats:
         """Return the height of the pelvis at which a leg would be at full stretch."""
-        heights = []
-        for foot, side in zip(FEET, (self.half_hips, -self.half_hips), strict=True):
-            x, y, z = np.moveaxis(self.ankle(poses, foot), -1, 0)
-            yaw = poses[..., YAW]
-            spread = np.hypot(
-                poses[..., X] - side * np.sin(yaw) - x, poses[..., Y] + side * np.cos(yaw) - y
-            )
-            drop = np.sqrt(
-                np.maximum((MAX_EXTENSION * self.leg) ** 2 - spread**2, (self.leg / 2) ** 2)
-            )
-            heights.append(z + drop - side * np.sin(poses[..., ROLL]))
-        return np.asarray(np.minimum(*heights))
+        rows = np.ascontiguousarray(poses).reshape(-1, COLUMNS)
+        return np.array([legs.highest_pelvis(self._legs, row) for row in rows]).reshape(
+            poses.shape[:-1]
+        )
 
     def angles(self, pose: Curves) -> Floats:
         """Return the joint angles that give a pose, in the order of JOINTS."""
-        pelvis, angles = euler2mat(pose[ROLL], pose[PITCH], pose[YAW]), list[float]()
-        for foot, side in zip(FEET, (self.half_hips, -self.half_hips), strict=True):
-            sole = euler2mat(0, pose[foot + PITCH], pose[foot + YAW])
-            to_hip = pose[[X, Y, Z]] + side * pelvis[:, 1] - self.ankle(pose, foot)
-            angles += self._leg_angles(pelvis.T @ sole, *(to_hip @ sole).tolist())
-        return np.asarray(np.clip([*angles, *pose[list(UPPER.values())]], *self._limits))
-
-    def _leg_angles(self, sole_to_pelvis: Floats, x: float, y: float, z: float) -> list[float]:
-        """Return a leg's angles for a hip at x, y, z from the ankle, in the foot's frame."""
-        reach = min(max(math.hypot(x, y, z), 0.2 * self.leg), 0.9995 * self.leg)
-        knee = math.acos((reach**2 - self.thigh**2 - self.shank**2) / (2 * self.thigh * self.shank))
-        roll = math.atan2(y, max(z, 0.2 * reach))
-        pitch = -math.atan2(x, y * math.sin(roll) + z * math.cos(roll))
-        pitch -= math.atan2(self.thigh * math.sin(knee), self.shank + self.thigh * math.cos(knee))
-        hip = sole_to_pelvis @ euler2mat(roll, pitch + knee, 0).T
-        yaw, sway = math.atan2(-hip[0, 1], hip[1, 1]), math.asin(min(max(hip[2, 1], -1), 1))
-        return [yaw, sway, math.atan2(-hip[2, 0], hip[2, 2]), knee, pitch, roll]
+        angles = np.empty(len(JOINTS))
+        legs.fill_angles(self._legs, self._limits, np.ascontiguousarray(pose), angles)
+        return angles
 
     def top(self, pose: Curves) -> float:
         """Return the height of the body's highest point in a pose."""
-        links = self.robot.pose_links(dict(zip(JOINTS, self.angles(pose), strict=True)))
+        chain, angles = chain_of(self.robot), dict(zip(JOINTS, self.angles(pose), strict=True))
+        frames = chain.pose([angles.get(j.name, j.start) for j in self.robot.moving_joints])
         upward = euler2mat(pose[ROLL], pose[PITCH], 0)[2]
-        return float(
-            pose[Z] + max((points @ upward).max() for points in self.robot.surfaces(links))
-        )
+        tops = []
+        for link, points in self._outlines.items():
+            *up, height = upward @ chain.transform(frames, link)[:3]
+            tops.append((points @ up).max() + height)
+        return float(pose[Z] + max(tops))
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.documents import read_text
 from animarium.core.errors import AnimariumWarning, InputError, unknown
 from animarium.core.storage import write_atomically

@@ -66,12 +66,11 @@ class HumanController(TaskController[HumanSettings]):
         return pose
 
     def perceive(self, state: PerceptualState) -> None:
-        seen = [
-            surface_points(state.feature(eye, 4), 2 * CELL) for eye in state.features("outline")
-        ]
-        self._rotation = state.feature("attitude", 3)
-        pelvis = (*self.gait.pose[[X, Y]], self._pelvis_height(state))
-        self.surroundings.see(state.time, np.vstack([np.zeros((0, 3)), *seen]) + pelvis)
+        self._rotation, pose = state.feature("attitude", 3), self.gait.pose
+        pelvis = float(pose[X]), float(pose[Y]), self._pelvis_height(state)
+        outlines = [state.feature(eye, 4) for eye in state.features("outline")]
+        seen = surface_points(np.concatenate([np.zeros((0, 4)), *outlines]), 2 * CELL, pelvis)
+        self.surroundings.see(state.time, seen)
 
     def _pelvis_height(self, state: PerceptualState) -> float:
         """Return the pelvis's height above the lowest heel or toe, or in the air the gait's."""
@@ -83,7 +82,7 @@ class HumanController(TaskController[HumanSettings]):
         feet = [
             self._rotation[2] @ chain.transform(frames, f"{s}_ankle")[:3] @ sole.T for s in "lr"
         ]
-        return -float(np.min(feet))
+        return -float(np.concatenate(feet).min())
 
     def choose(self, state: PerceptualState) -> list[Task[Any]]:
         goals, tried = self.settings.goals, self._goals_tried
@@ -95,7 +94,9 @@ class HumanController(TaskController[HumanSettings]):
         now = self.gait.pose
         self.gait.advance(self.period, pace)
         angles, later = self.build.angles(now), self.gait.pose
-        self.move(JOINTS, angles, (self.build.angles(later) - angles) / self.period)
+        self.move(
+            JOINTS, angles.tolist(), ((self.build.angles(later) - angles) / self.period).tolist()
+        )
         for name, column in GUIDED.items():
             self.actions[f"guide/{name}"] = now[column]
             self.actions[f"guide/{name}_rate"] = (later[column] - now[column]) / self.period
@@ -120,7 +121,7 @@ class HumanController(TaskController[HumanSettings]):
                 (CELL * x, CELL * y, low - CELL),
                 (CELL * x, CELL * y, high + CELL),
             )
-            for (x, y), (low, high, _) in self.surroundings.cells.items()
+            for x, y, low, high, _ in self.surroundings.cells.tolist()
         ]
         goals = [(task.x, task.y, 0.0) for task in self.tasks if isinstance(task, Travel)]
         return [*seen, line("goal", (0.15, 0.6, 0.95), (pelvis[0], pelvis[1], 0.0), *goals)]

@@ -1,7 +1,9 @@
 """Motion curves pose the humanoid. A pose is a row with the columns that are defined here."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 FRAME_RATE = 60
 X, Y, YAW, PITCH, Z = range(5)
@@ -29,13 +31,15 @@ Curves = NDArray[np.float64]
 """Curves hold one pose, or a row for each frame."""
 
 
-def place_of(curves: Curves, part: int) -> NDArray[np.complex128]:
-    """Return the position on the ground of the pelvis or a foot, as x + iy."""
-    return np.asarray(curves[..., part + X] + 1j * curves[..., part + Y])
+def place_of(curves: Curves, part: int) -> Any:
+    """Return the position on the ground of the pelvis or a foot as x + iy, for each pose."""
+    if curves.ndim == 1:  # NumPy would take ten times as long
+        return complex(curves[part + X], curves[part + Y])
+    return curves[:, part + X] + 1j * curves[:, part + Y]
 
 
-def put_at(curves: Curves, part: int, place: ArrayLike) -> None:
-    curves[..., part + X], curves[..., part + Y] = np.real(place), np.imag(place)
+def put_at(curves: Curves, part: int, place: Any) -> None:
+    curves[..., part + X], curves[..., part + Y] = place.real, place.imag
 
 
 def moved(curves: Curves, turn: float, shift: complex) -> Curves:
@@ -47,7 +51,7 @@ def moved(curves: Curves, turn: float, shift: complex) -> Curves:
     return result
 
 
-def smoothstep(part: ArrayLike) -> Curves:
+def smoothstep(part: Any) -> Any:
     """Return a curve that rises from 0 to 1 as its argument does, with no slope at either end."""
-    within = np.clip(part, 0.0, 1.0)
-    return np.asarray(within * within * (3 - 2 * within))
+    within = min(max(part, 0.0), 1.0) if isinstance(part, float) else np.clip(part, 0.0, 1.0)
+    return within * within * (3 - 2 * within)

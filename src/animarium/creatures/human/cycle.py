@@ -25,6 +25,7 @@ from animarium.creatures.human.strides import best_stride
 
 MAX_SPEED = 2.0
 """A clip faster than this many m/s has its strides shortened, or the joints could not keep up."""
+_POWERS = np.array([3.0, 2.0, 1.0, 0.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +54,22 @@ class Cycle:
         return len(self.curves) / FRAME_RATE
 
     @cached_property
-    def _spline(self) -> CubicSpline:
+    def _cubics(self) -> Curves:
+        """Each frame has the coefficients of a spline on the spot, which is slow to call."""
         times = np.arange(len(self.curves) + 1) / FRAME_RATE
         in_place = np.vstack([self.curves, self.curves[0]])
         in_place[:-1, [part + X for part in PLACED]] -= self.stride * times[:-1, None] / self.period
-        return CubicSpline(times, in_place, bc_type="periodic")
+        return np.array(
+            CubicSpline(times, in_place, bc_type="periodic").c.swapaxes(0, 1), order="C"
+        )
 
     def at(self, time: float) -> Curves:
-        pose: Curves = self._spline(time)
-        pose[[part + X for part in PLACED]] += self.stride * time / self.period
+        frame, within = divmod(time * FRAME_RATE, 1)
+        pose: Curves = (within / FRAME_RATE) ** _POWERS @ self._cubics[
+            int(frame) % len(self.curves)
+        ]
+        for part in PLACED:
+            pose[part + X] += self.stride * time / self.period
         return pose
 
     @cached_property

@@ -141,9 +141,7 @@ class Gait:
     def warp_step(self, side: int, warp: StepWarp) -> None:
         """Turn, lengthen or raise the next step of the foot that `lifting` returned."""
         before, pivot = self._played(self._time), self.footprint(1 - side)
-        origin = pivot + (complex(place_of(self._frames, PELVIS)) - pivot) * cmath.rect(
-            1, warp.turn
-        )
+        origin = pivot + (place_of(self._frames, PELVIS) - pivot) * cmath.rect(1, warp.turn)
         heading = self.heading + warp.turn
         for part in (PELVIS, FEET[side]):
             put_at(self._frames, part, origin + cmath.rect(warp.lengthen, heading))
@@ -168,7 +166,7 @@ class Gait:
         for part in PLACED:
             put_at(self._frames, part, place_of(self._frames, part) + shift)
         if clip != STAND:  # at the speed that the pelvis has
-            speed = abs(complex(place_of(self._rate, PELVIS)))
+            speed = abs(place_of(self._rate, PELVIS))
             self.pace = min(speed * self.cycle.period / self.cycle.stride, MAX_PACE)
         played, tick = self._played(self._time), 1e-3
         self._offset, self._jumps = self.pose - played, np.zeros(COLUMNS)

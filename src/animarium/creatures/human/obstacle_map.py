@@ -5,11 +5,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from animarium.control.harmonic import plan_path
-from animarium.control.vectors import Floats
+from animarium.core.compiled import compiled
+from animarium.core.compiled.vectors import Floats, store
 from animarium.core.state import State
 
 CELL = 0.02
@@ -28,6 +28,7 @@ MEMORY_SECONDS = 12.0
 """Things move, so a cell is forgotten once it has gone unseen for this many seconds."""
 GAP = 0.25
 """Cells more than this many metres apart are taken as separate obstacles."""
+KINDS = ("hurdle", "bar", "wall")
 
 
 class Hindrance(NamedTuple):
@@ -38,50 +39,92 @@ class Hindrance(NamedTuple):
     height: float
 
 
+@compiled
+def _enter(table: Floats, count: int, points: Floats, top: float, time: float) -> int:
+    """Enter points in a table of `count` rows, drop stale rows, and return how many remain."""
+    row = 0
+    for point in points:
+        x, y, z = round(point[0] / CELL), round(point[1] / CELL), point[2]
+        if FLOOR < z < top:
+            for _ in range(count):  # the next point is often in the same cell, or the next
+                if table[row, 0] == x and table[row, 1] == y:
+                    break
+                row = row + 1 if row + 1 < count else 0
+            else:
+                row, count = count, count + 1
+                table[row, 0], table[row, 1], table[row, 2], table[row, 3] = x, y, z, z
+            cell = table[row]
+            cell[2], cell[3], cell[4] = min(cell[2], z), max(cell[3], z), time
+    kept = 0
+    for cell in table[:count]:
+        for column in range(len(cell)):
+            table[kept, column] = cell[column]
+        kept += cell[4] > time - MEMORY_SECONDS
+    return kept
+
+
+@compiled
+def _kind(cell: Floats, stature: float) -> int:
+    """Return a cell's place in KINDS."""
+    return 0 if cell[3] < HIGHEST_HURDLE * stature else 1 if cell[2] > LOWEST_BAR * stature else 2
+
+
+@compiled
+def _select(
+    table: Floats,
+    stature: float,
+    kind: int,
+    origin: complex,
+    heading: float,
+    width: float,
+    found: Floats,
+) -> int:
+    """List the cells of a kind within a width of a line: how far along and left, and how high."""
+    count, back = 0, cmath.rect(1.0, -heading)
+    for cell in table:
+        place = (CELL * complex(cell[0], cell[1]) - origin) * back
+        if _kind(cell, stature) == kind and abs(place.imag) < width:
+            # The foot or the top of a wall may fall in the cell beside it.
+            for other in table[: len(table) * (kind != 2)]:
+                apart = (other[0] - cell[0]) ** 2 + (other[1] - cell[1]) ** 2
+                if apart <= (GAP / CELL) ** 2 and _kind(other, stature) == 2:
+                    break
+            else:
+                store(found[count], (place.real, place.imag, cell[2 if kind == 1 else 3]))
+                count += 1
+    return count
+
+
 class ObstacleMap:
     def __init__(self, stature: float) -> None:
         self._stature = stature
-        self.cells: dict[tuple[int, int], tuple[float, float, float]] = {}
-        """Each cell holds its lowest and highest point, and the time it was last seen."""
-        self._table = np.zeros((0, 5))
+        self.cells = np.zeros((0, 5))
+        """A row holds a cell's numbers along x and y, its lowest and highest point, and the time
+        at which it was last seen."""
 
     def see(self, time: float, points: Floats) -> None:
-        points = points[(points[:, 2] > FLOOR) & (points[:, 2] < self._stature + 0.1)]
-        for (x, y), z in zip(
-            np.rint(points[:, :2] / CELL).astype(int).tolist(), points[:, 2].tolist(), strict=True
-        ):
-            low, high, _ = self.cells.get((x, y), (z, z, 0))
-            self.cells[x, y] = min(low, z), max(high, z), time
-        self.cells = {
-            cell: seen for cell, seen in self.cells.items() if seen[2] > time - MEMORY_SECONDS
-        }
-        self._table = np.array([(*cell, *seen) for cell, seen in self.cells.items()]).reshape(-1, 5)
+        table = np.empty((len(self.cells) + len(points), 5))
+        table[: len(self.cells)] = self.cells
+        self.cells = table[: _enter(table, len(self.cells), points, self._stature + 0.1, time)]
 
-    def _seen_from(
-        self, origin: complex, heading: float, kind: str
-    ) -> tuple[NDArray[np.complex128], Floats]:
-        x, y, low, high, _ = self._table.T
-        hurdle, bar = high < HIGHEST_HURDLE * self._stature, low > LOWEST_BAR * self._stature
-        wall, places = ~(hurdle | bar), (CELL * (x + 1j * y) - origin) * cmath.rect(1, -heading)
-        chosen = {"hurdle": hurdle, "bar": bar, "wall": wall}[kind]
-        if kind != "wall":  # the foot or the top of a wall may fall in the cell beside it
-            apart = np.abs(places[chosen, None] - places[wall]).min(axis=1, initial=math.inf)
-            chosen[chosen] = apart > GAP
-        return places[chosen], (low if kind == "bar" else high)[chosen]
+    def _seen(
+        self, kind: str, origin: complex = 0j, heading: float = 0.0, width: float = math.inf
+    ) -> Floats:
+        found, line = np.empty((len(self.cells), 3)), (origin, heading, width)
+        return found[: _select(self.cells, self._stature, KINDS.index(kind), *line, found)]
 
     def nearest(
         self, kind: str, origin: complex, heading: float, behind: float
     ) -> Hindrance | None:
         """Return the first `hurdle`, `bar` or `wall` on a line that starts `behind` the origin."""
-        places, heights = self._seen_from(origin, heading, kind)
-        on_the_way = (np.abs(places.imag) < HALF_WIDTH) & (places.real > -behind)
-        if not on_the_way.any():
-            return None
-        order = np.argsort(places.real[on_the_way], kind="stable")
-        along, heights = places.real[on_the_way][order], heights[on_the_way][order]
-        count = 1 + int(np.argmax(np.diff(along, append=math.inf) > GAP))
-        height = heights[:count].min() if kind == "bar" else heights[:count].max()
-        return Hindrance(float(along[0]), float(along[count - 1]), float(height))
+        found: Hindrance | None = None
+        for along, _, own in sorted(self._seen(kind, origin, heading, HALF_WIDTH).tolist()):
+            if found and along - found.far > GAP:
+                break
+            if along > -behind:
+                near, _, height = found or (along, along, own)
+                found = Hindrance(near, along, (min if kind == "bar" else max)(height, own))
+        return found
 
     def must_cross(self, origin: complex, goal: complex) -> bool:
         """Return whether a hurdle is on the straight way. Others, like the arena's, are walls."""
@@ -91,15 +134,16 @@ class ObstacleMap:
 
     def way(self, origin: complex, goal: complex) -> float | None:
         """Return the heading to the goal, or to the furthest point in sight on a harmonic path."""
-        walls, _ = self._seen_from(0j, 0, "wall")
+        walls = self._seen("wall")[:, :2]
         if not self.must_cross(origin, goal):
-            hurdles, _ = self._seen_from(0j, 0, "hurdle")
-            walls = np.concatenate([walls, hurdles[np.abs(hurdles - goal) > 2 * BERTH]])
-        nearest = KDTree(np.column_stack([walls.real, walls.imag]))
+            hurdles = self._seen("hurdle")[:, :2]
+            walls = np.concatenate([walls, hurdles[np.abs(hurdles @ (1, 1j) - goal) > 2 * BERTH]])
+        nearest = KDTree(walls)
         start, end = np.array([(point.real, point.imag) for point in (origin, goal)])
 
         def room(points: Floats) -> Floats:
-            return np.asarray(np.minimum(nearest.query(points)[0], 2 * BERTH))
+            distances, _ = nearest.query(points, distance_upper_bound=2 * BERTH)
+            return np.asarray(np.minimum(distances, 2 * BERTH))
 
         def in_sight(point: Floats) -> bool:
             along = room(np.linspace(start, point, 2 + int(math.dist(start, point) / 0.1)))
@@ -118,10 +162,7 @@ class ObstacleMap:
         return math.atan2(*(end - start)[::-1])
 
     def save(self) -> State:
-        return {"table": self._table}
+        return {"table": self.cells}
 
     def restore(self, state: State) -> None:
-        self._table = np.array(state["table"], float).reshape(-1, 5)
-        self.cells = {
-            (int(x), int(y)): (low, high, seen) for x, y, low, high, seen in self._table.tolist()
-        }
+        self.cells = np.array(state["table"], float).reshape(-1, 5)

@@ -15,4 +15,4 @@ class Guide(Sensor[GuideSettings]):
 
     def read(self) -> Signals:
         wrench = self.world.bullet.bodies[self.body.name].wrench
-        return Signals(READINGS, wrench or [0] * len(READINGS))
+        return Signals.trusted(READINGS, tuple(wrench) or (0.0,) * len(READINGS))

@@ -51,7 +51,7 @@ class Travel(Task["HumanController"]):
 
     def pursue(self, agent: "HumanController", state: PerceptualState) -> Outcome:
         gait, goal = agent.gait, complex(self.x, self.y)
-        pelvis = complex(place_of(gait.pose, PELVIS))
+        pelvis = place_of(gait.pose, PELVIS)
         if abs(goal - pelvis) < ARRIVED:
             agent.announce("goal", f"reached {self.x:g} {self.y:g}")
             return Outcome.ACHIEVED
@@ -94,7 +94,7 @@ class Travel(Task["HumanController"]):
         )
         planted, backward = gait.footprint(1 - side), cmath.rect(1, -gait.heading)
         natural = gait.natural_step(side)
-        behind = ((planted - complex(place_of(gait.pose, FEET[side]))) * backward).real
+        behind = ((planted - place_of(gait.pose, FEET[side])) * backward).real
         hurdle = agent.surroundings.nearest("hurdle", planted, gait.heading, behind)
         self.careful = False
         if gait.clip == "run":

@@ -47,7 +47,7 @@ def duck_factor(cycle: Cycle, build: Build, underside: float) -> float:
 def duck(bar: Hindrance, factor: float) -> Curves:
     """Return the pose offsets that duck under `bar`, which is measured from the pelvis."""
     outside = max(bar.near - DUCK_FROM, -bar.far - DUCK_UNTIL)
-    return factor * smoothstep(1 - outside / DUCK_EASING) * DUCK
+    return factor * float(smoothstep(1 - outside / DUCK_EASING)) * DUCK
 
 
 def step_near(hurdle: Hindrance, behind: float, natural: float, build: Build) -> StepWarp:

@@ -27,7 +27,8 @@ class Perceptron(NamedTuple):
 
 
 @compiled
-def _forward(net: Perceptron, inputs: Floats) -> None:
+def forward(net: Perceptron, inputs: Floats) -> None:
+    """Compute the activations, of which the last row holds the outputs."""
     for index in range(net.sizes[0]):
         net.activations[0, index] = inputs[index]
     for layer in range(len(net.weights)):
@@ -40,10 +41,27 @@ def _forward(net: Perceptron, inputs: Floats) -> None:
 
 
 @compiled
+def descend(net: Perceptron, inputs: Floats, targets: Floats, rate: float) -> None:
+    """Take one step of gradient descent on the squared error of one example."""
+    forward(net, inputs)
+    for index in range(net.sizes[-1]):
+        net.errors[-1, index] = targets[index] - net.activations[-1, index]
+    for layer in range(len(net.weights) - 1, -1, -1):
+        for sender in range(net.sizes[layer]):
+            blame, sent = 0.0, net.activations[layer, sender]
+            for neuron in range(net.sizes[layer + 1]):
+                blame += net.weights[layer, neuron, sender] * net.errors[layer + 1, neuron]
+                net.weights[layer, neuron, sender] += rate * net.errors[layer + 1, neuron] * sent
+            net.errors[layer, sender] = blame * (1 - sent * sent)
+        for neuron in range(net.sizes[layer + 1]):
+            net.weights[layer, neuron, net.sizes[layer]] += rate * net.errors[layer + 1, neuron]
+
+
+@compiled
 def predict(net: Perceptron, inputs: Floats, outputs: Floats) -> None:
     """Fill a row of `outputs` for each row of `inputs`."""
     for row in range(len(inputs)):
-        _forward(net, inputs[row])
+        forward(net, inputs[row])
         for index in range(net.sizes[-1]):
             outputs[row, index] = net.activations[-1, index]
 
@@ -52,19 +70,6 @@ def predict(net: Perceptron, inputs: Floats, outputs: Floats) -> None:
 def train(
     net: Perceptron, inputs: Floats, targets: Floats, order: NDArray[np.int64], rate: float
 ) -> None:
-    """Take one step of gradient descent on the squared error of each example in `order`."""
+    """Descend on each example in `order`."""
     for example in order:
-        _forward(net, inputs[example])
-        for index in range(net.sizes[-1]):
-            net.errors[-1, index] = targets[example, index] - net.activations[-1, index]
-        for layer in range(len(net.weights) - 1, -1, -1):
-            for sender in range(net.sizes[layer]):
-                blame, sent = 0.0, net.activations[layer, sender]
-                for neuron in range(net.sizes[layer + 1]):
-                    blame += net.weights[layer, neuron, sender] * net.errors[layer + 1, neuron]
-                    net.weights[layer, neuron, sender] += (
-                        rate * net.errors[layer + 1, neuron] * sent
-                    )
-                net.errors[layer, sender] = blame * (1 - sent * sent)
-            for neuron in range(net.sizes[layer + 1]):
-                net.weights[layer, neuron, net.sizes[layer]] += rate * net.errors[layer + 1, neuron]
+        descend(net, inputs[example], targets[example], rate)

@@ -1,17 +1,28 @@
 """A smell creature predicts what each odour means, chooses a target, and takes a step."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from animarium.core.compiled import compiled
+from animarium.core.kernels.base import Array, Indices
+from animarium.core.kernels.stage import KernelStage
 from animarium.core.shapes import Sector
-from animarium.core.signals import Signal, Signals, Velocity
-from animarium.core.stage import BEHAVIOUR, Anatomy, Ports, Stage, Topics
-from animarium.core.state import State
+from animarium.core.signals import Signals, Velocity
+from animarium.core.stage import BEHAVIOUR, Anatomy, Ports, Topics
+from animarium.core.state import State, restore_array
 from animarium.creatures.smell import sensations
-from animarium.creatures.smell.predictors import make_predictor
+from animarium.creatures.smell.drives import ENERGY
+from animarium.creatures.smell.odours import Floats
+from animarium.creatures.smell.predictors import (
+    Predictor,
+    learn,
+    make_predictor,
+    predict,
+    pretrained,
+)
 from animarium.creatures.smell.sensations import APPETITIVE, DISTANCE, ODOUR
 from animarium.creatures.smell.settings import DRIVES, DriveSettings, NoseSettings, SmellSettings
 
@@ -22,15 +33,10 @@ STEERING = 3.0
 """A creature steers at this many rad/s per radian off course."""
 CLOSE = 0.3
 """Within this many metres of an equivalent source, the nearest real source becomes the target."""
-STILL, EAT = "still", "eat"
-BEHAVIOURS = (STILL, EAT, *(f"{verb}_{motive}" for motive in MOTIVES for verb in ("seek", "avoid")))
-_ACTIONS = {
-    (behaviour, eating): Signals.of(
-        {EAT: eating} | {BEHAVIOUR + name: name == behaviour for name in BEHAVIOURS}
-    )
-    for behaviour in BEHAVIOURS
-    for eating in (False, True)
-}
+BEHAVIOURS = ("still", "eat", *(f"{verb}_{m}" for m in MOTIVES for verb in ("seek", "avoid")))
+STILL, EAT, MOVING = range(3)
+CURIOSITY = COUNT = len(DRIVES)
+_AT_BIRTH = (STILL, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
 _TARGET_COLOURS = {"seek": (1.0, 1.0, 1.0), "avoid": (1.0, 0.5, 0.0)}
 
 
@@ -41,7 +47,82 @@ def _organs(anatomy: Anatomy) -> tuple[NoseSettings, DriveSettings]:
     return nose, drives
 
 
-class SmellController(Stage[SmellSettings]):
+class Tuning(NamedTuple):
+    """These are the numbers of `SmellSettings` that a step needs, after the reach of the mouth."""
+
+    reach: float
+    rate: float
+    speed: float
+    turn_rate: float
+    learning_rate: float
+    rounding: float
+    novelty: float
+
+
+@compiled
+def _act(
+    tuning: Tuning, motive: int, way: int, sensation: Floats, mind: Floats
+) -> tuple[float, float]:
+    """Return a speed and a turn rate, and put the behaviour and its target into `mind`."""
+    distance, bearing = sensations.equivalent_source(sensation)
+    if way == APPETITIVE and distance < CLOSE:
+        distance, bearing = sensation[sensations.REAL_DISTANCE], sensation[sensations.REAL_BEARING]
+    mind[0], mind[1], mind[2] = MOVING + 2 * motive + way, distance, bearing
+    if way != APPETITIVE:  # two degrees a tick is too slow to dodge, so it turns before driving
+        away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)
+        return tuning.speed * max(-math.cos(bearing), 0.0), away * tuning.rate
+    if motive in (ENERGY, CURIOSITY) and distance <= tuning.reach:
+        mind[0] = EAT
+        return 0.0, 0.0
+    turn = min(max(STEERING * bearing, -tuning.turn_rate), tuning.turn_rate)
+    return tuning.speed * max(math.cos(bearing), 0.0), turn
+
+
+@compiled
+def _think(
+    numbers: Any,
+    weights: Floats,
+    knowledge: Any,
+    columns: tuple[int, int],
+    percepts: Floats,
+    due: Indices,
+    work: tuple[Floats, Floats, Floats, Floats],
+    minds: Floats,
+    commands: Floats,
+    actions: Floats,
+) -> None:
+    """`columns` says where the nose and the drives begin in a percept."""
+    tuning, predictor = Tuning(*numbers), Predictor(*knowledge)
+    smells, variations, board, lacks = work
+    for row in due[1 : due[0]]:
+        nose, body, count = percepts[row, columns[0] :], percepts[row, columns[1] :], 0
+        experienced, width, mind = False, smells.shape[1], minds[row]
+        for drive in range(COUNT):
+            lacks[drive], mind[3 + drive] = weights[drive] * (1 - body[drive]), body[drive]
+            experienced |= body[COUNT + drive] != 0
+        lacks[CURIOSITY] = weights[CURIOSITY]
+        if experienced:
+            learn(predictor, row, tuning.learning_rate, body[COUNT : 2 * COUNT + width - ODOUR])
+        for first in range(0, smells.size, width):
+            if nose[first + DISTANCE] < math.inf:
+                for column in range(width):
+                    smells[count, column] = nose[first + column]
+                odour = smells[count, ODOUR:]
+                predict(predictor, row, tuning.rounding, tuning.novelty, odour, variations[count])
+                count += 1
+        sensations.feel(smells[:count], variations, board)
+        sector, motive, way = sensations.choose(board, lacks)
+        mind[:3], commands[row], actions[row] = 0, 0, 0
+        if sector >= 0:
+            commands[row, 0], commands[row, 1] = _act(
+                tuning, motive, way, board[sector, motive, way], mind
+            )
+        actions[row, 0], actions[row, 1 + int(mind[0])] = mind[0] == EAT, 1
+
+
+class SmellController(KernelStage[SmellSettings]):
+    state = ("weights", "exemplars", "known", "minds")
+    heeds_live = True
     Settings = SmellSettings
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"cmd_vel": Velocity, "actions": Signals}
@@ -60,80 +141,81 @@ class SmellController(Stage[SmellSettings]):
     ) -> None:
         super().__init__(settings, anatomy, random)
         self._nose, self._body = _organs(anatomy)
-        self.predictor = make_predictor(settings, self._nose, self._body.species, random)
-        self._sensations = np.zeros((settings.sectors, len(MOTIVES), 2, 6))
-        self._levels, self._behaviour, self._target = np.ones(len(DRIVES)), STILL, (0.0, 0.0)
+        self.minds, self._adopted = np.array([_AT_BIRTH]), False
+        """A row holds the behaviour's number, its target's distance and bearing, and the drives."""
 
-    def step(self, time: float, inputs: Mapping[str, Signals]) -> Mapping[str, Signal]:
-        settings, percept, width = self.settings, inputs["percept"], ODOUR + self._nose.length
-        values, count = np.array(percept.values), len(DRIVES)
-        smells = values[percept.names.index("nose/0/distance") :][
-            : self._nose.capacity * width
-        ].reshape(-1, width)
-        smells = smells[smells[:, DISTANCE] < math.inf]
-        body = values[percept.names.index("drives/energy") :]
-        self._levels, variation = body[:count], body[count : 2 * count]
-        if variation.any():
-            self.predictor.learn(settings, body[2 * count :][: self._nose.length], variation)
-
-        sector = -1
-        if len(smells):
-            sensations.feel(
-                smells, self.predictor.predict(settings, smells[:, ODOUR:]), self._sensations
-            )
-            lacks = [
-                getattr(settings, d) * (1 - level)
-                for d, level in zip(DRIVES, self._levels.tolist(), strict=True)
-            ]
-            sector, motive, behaviour = sensations.choose(
-                self._sensations, np.array([*lacks, settings.curiosity])
-            )
-        if sector < 0:
-            self._behaviour, self._target, command, eating = STILL, (0.0, 0.0), Velocity(), False
-        elif behaviour == APPETITIVE:
-            command, eating = self._seek(
-                MOTIVES[motive], self._sensations[sector, motive, behaviour]
-            )
-        else:
-            command, eating = (
-                self._avoid(MOTIVES[motive], self._sensations[sector, motive, behaviour]),
-                False,
-            )
-        return {"cmd_vel": command, "actions": _ACTIONS[self._behaviour, eating]}
-
-    def _seek(self, motive: str, sensation: Any) -> tuple[Velocity, bool]:
-        """Return the command that approaches the target, and whether to try eating it."""
-        distance, bearing = self._target = sensations.equivalent_source(sensation)
-        if distance < CLOSE:
-            distance, bearing = self._target = sensation[sensations.REAL_DISTANCE :].tolist()
-        if motive in ("energy", "curiosity") and distance <= self._body.reach:
-            self._behaviour = EAT
-            return Velocity(), True
-        self._behaviour, settings = f"seek_{motive}", self.settings
-        turn = min(max(STEERING * bearing, -settings.turn_rate), settings.turn_rate)
-        return Velocity(settings.speed * max(math.cos(bearing), 0.0), turn), False
-
-    def _avoid(self, motive: str, sensation: Any) -> Velocity:
-        """Turn away two degrees a tick. That is too slow to dodge, so turn before driving."""
-        _, bearing = self._target = sensations.equivalent_source(sensation)
-        self._behaviour = f"avoid_{motive}"
-        away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)
-        return Velocity(
-            self.settings.speed * max(-math.cos(bearing), 0.0), away * self.settings.rate
+    def prepare(self) -> None:
+        settings, nose, names = self.settings, self._nose, self.names["percept"]
+        self.names["actions"] = ["eat", *(BEHAVIOUR + name for name in BEHAVIOURS)]
+        first = names.index("nose/0/distance"), names.index("drives/energy")
+        smells = np.zeros((nose.capacity, ODOUR + nose.length))
+        if max(first[0] + smells.size, first[1] + 2 * COUNT + nose.length) > len(names):
+            raise ValueError("its percept lacks some of the readings of `nose` and `drives`")
+        board = np.zeros((settings.sectors, len(MOTIVES), 2, 6))
+        self._work = smells, np.zeros((nose.capacity, len(MOTIVES))), board, np.zeros(len(MOTIVES))
+        predictor = make_predictor(settings, nose, self._body.species, self.rows)
+        self._innate, (self.weights, self.exemplars, self.known) = predictor[:4], predictor[4:]
+        self.minds, self._columns = np.tile(_AT_BIRTH, (self.rows, 1)), first
+        self._commands, self._actions = (
+            np.zeros((self.rows, 2)),
+            np.zeros((self.rows, 1 + len(BEHAVIOURS))),
         )
 
+    def adopt(self, singles: Sequence[Self]) -> None:
+        self._adopted = bool(singles)
+
+    def start(self) -> None:
+        for row in np.flatnonzero(self.live) if self.weights.size and not self._adopted else ():
+            random = np.random.default_rng(self.streams[row, 0])
+            self.weights[row] = pretrained(self.settings, self._nose, self._body.species, random)
+
+    @property
+    def _knowledge(self) -> Any:
+        return *self._innate, self.weights, self.exemplars, self.known
+
+    def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
+        settings = self.settings
+        numbers = self._body.reach, *(float(getattr(settings, n)) for n in Tuning._fields[1:])
+        weights = np.array([getattr(settings, motive) for motive in MOTIVES], float)
+        given = numbers, weights, self._knowledge, self._columns, inputs["percept"], self.due
+        self.invoke(_think, *given, self._work, self.minds, self._commands, self._actions)
+        return {"cmd_vel": self._commands, "actions": self._actions}
+
+    def expects(self, odours: Floats) -> Floats:
+        """Return a row for each odour: the variation of each drive, then 1 if it is unknown."""
+        settings, expected = self.settings, np.zeros((len(odours), len(MOTIVES)))
+        predictor = Predictor(*self._knowledge)
+        for odour, row in zip(np.ascontiguousarray(odours), expected, strict=True):
+            predict(predictor, 0, settings.rounding, settings.novelty, odour, row)
+        return expected
+
     def view(self, name: str) -> Signals:
+        behaviour, distance, bearing, *levels = self.minds[0].tolist()
         if name == "drives":
-            return Signals(DRIVES, self._levels)
-        doing = {each: each == self._behaviour for each in BEHAVIOURS}
-        return Signals.of({"distance": self._target[0], "bearing": self._target[1], **doing})
+            return Signals(DRIVES, levels)
+        doing = {each: number == behaviour for number, each in enumerate(BEHAVIOURS)}
+        return Signals.of({"distance": distance, "bearing": bearing, **doing})
 
     def fields(self) -> list[Sector]:
-        colour = _TARGET_COLOURS.get(self._behaviour.partition("_")[0])
-        return [Sector((0, 0), self._target[1], 0.08, self._target[0], colour)] if colour else []
+        behaviour, distance, bearing = self.minds[0, :3].tolist()
+        colour = _TARGET_COLOURS.get(BEHAVIOURS[int(behaviour)].partition("_")[0])
+        return [Sector((0, 0), bearing, 0.08, distance, colour)] if colour else []
 
     def save(self) -> State:
-        return self.predictor.save()
+        if not self.output_forms:
+            return super().save()
+        known = self.exemplars[0, : self.known[0]].copy()
+        return {
+            "backprop": {"weights": self.weights[0].copy()},
+            "online": {"odours": known[:, COUNT:], "variations": known[:, :COUNT]},
+        }.get(self.settings.predictor, {})
 
     def restore(self, state: State) -> None:
-        self.predictor.restore(state)
+        if not self.output_forms:
+            super().restore(state)
+        elif self.settings.predictor == "backprop":
+            restore_array(self.weights[0], state["weights"])
+        elif self.settings.predictor == "online":
+            known = np.hstack([state["variations"], state["odours"]])
+            restore_array(self.exemplars[0, : len(known)], known)
+            self.known[0] = len(known)

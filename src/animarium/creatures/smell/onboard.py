@@ -6,7 +6,7 @@ import numpy as np
 
 from animarium.core.seeds import stream
 from animarium.core.signals import Signals
-from animarium.creatures.smell.drives import Drives
+from animarium.creatures.smell.drives import Needs, mouthful, pass_time
 from animarium.creatures.smell.odours import Floats, odour, variation
 from animarium.creatures.smell.settings import (
     DRIVES,
@@ -53,7 +53,8 @@ class OnboardNose(Onboard[NoseSettings]):
 
 class OnboardDrives(Onboard[DriveSettings]):
     def prepare(self) -> None:
-        self._drives, self._eating = Drives(self.settings, 2 * self.anatomy.robot.radius), False
+        self._needs, self._eating = Needs.of(self.settings, self.anatomy.robot.radius), False
+        self._levels = np.array([self.settings.energy, 1, 1, 1], float)
         self._met: Sighting | None = None
 
     @property
@@ -64,7 +65,7 @@ class OnboardDrives(Onboard[DriveSettings]):
 
     def interact(self) -> None:
         settings, around, known = self.settings, self.around, self._nose.settings.known
-        smelt, seconds, eaten = self._nose.smelt(), 1 / settings.rate, 0.0
+        smelt, eaten = self._nose.smelt(), 0.0
         creatures = [seen for seen in smelt if not known[seen.kind].edible]
         met = [seen for seen in creatures if abs(seen.place) <= settings.encounter]
         # The controller stops at its own reach, which may be short of the profile's.
@@ -76,7 +77,7 @@ class OnboardDrives(Onboard[DriveSettings]):
         if food and around.actions.get("eat"):
             if not self._eating:
                 around.count_meal(food[0].kind)
-            eaten, met = around.take(food[0], self._drives.mouthful(seconds)), food[:1]
+            eaten, met = around.take(food[0], mouthful(self._needs, self._levels)), food[:1]
         self._eating, self._met = eaten > 0, met[self.random.integers(len(met))] if met else None
         own, other = (
             min(
@@ -85,11 +86,11 @@ class OnboardDrives(Onboard[DriveSettings]):
             )
             for kin in (True, False)
         )
-        self._drives.pass_time(seconds, own, other, eaten)
+        pass_time(self._needs, self._levels, own, other, float(eaten))
 
     def read(self) -> Signals:
         nose, met = self._nose.settings, self._met
         experience = [0.0] * (len(DRIVES) + nose.length)
         if met:
             experience = [*variation(nose, met.kind, self.settings.species), *_odour(nose, met)]
-        return Signals(drive_names(nose.length), (*self._drives.levels.values(), *experience))
+        return Signals(drive_names(nose.length), (*self._levels, *experience))

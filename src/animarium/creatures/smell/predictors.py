@@ -1,125 +1,122 @@
-"""Three predictors tell from an odour what its source would do to the drives."""
+"""Three predictors tell from an odour what its source would do to the drives.
+
+The foreteller is born knowing what each colour means, but is still given only the odour. The
+paper's network takes a backprop step per experience, and zeroes small predictions. The online
+learner remembers each odour experienced, and expects what the most similar one did. For it one
+experience is enough, a zero stays exactly zero, and a long meal overwrites nothing. Those are the
+three things that keep the paper's network from learning during life.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from animarium.core.state import State, restore_array
+from animarium.core.compiled import compiled
+from animarium.core.kernels.base import Indices
 from animarium.creatures.smell import backprop
-from animarium.creatures.smell.odours import Floats, examples
-from animarium.creatures.smell.settings import DRIVES, NoseSettings, SmellSettings
+from animarium.creatures.smell.backprop import Perceptron
+from animarium.creatures.smell.odours import THIRD, Floats, cluster, examples, variation
+from animarium.creatures.smell.settings import DRIVES, GRADIENT_STEPS, NoseSettings, SmellSettings
 
+PREDICTORS = ("foreteller", "backprop", "online")
+FORETELLER, BACKPROP, ONLINE = range(3)
+COUNT = len(DRIVES)
 MAX_EXEMPLARS = 256
 PRETRAINING_STRIDE = 4
 """Pretraining samples the gradient at this stride, which gives the paper's 96 colours."""
 
 
-class Predictor:
-    def predict(self, settings: SmellSettings, odours: Floats) -> Floats:
-        """Return a row per odour: the variation of each drive, then 1 if the odour is unknown."""
-        raise NotImplementedError
+class Predictor(NamedTuple):
+    """It serves many creatures. The arrays of the other kinds of predictor are empty."""
 
-    def learn(self, settings: SmellSettings, odour: Floats, variation: Floats) -> None:
-        """Learn from one experience of an odour and the variation of the drives that it caused."""
-
-    def save(self) -> State:
-        return {}
-
-    def restore(self, state: State) -> None:
-        """Take up a state that `save` returned."""
-
-
-def _squared_distances(odours: Floats, known: Floats) -> Floats:
-    """Return squared distances averaged over an odour's values, so one threshold suits all."""
-    differences = odours[:, None] - known
-    distances: Floats = (differences * differences).mean(axis=2)
-    return distances
-
-
-class Foreteller(Predictor):
-    """This predictor is born knowing what each colour means, but is still given only the odour."""
-
-    def __init__(self, nose: NoseSettings, species: str) -> None:
-        colours, variations = examples(nose.changed(length=3), species, 1, np.random.default_rng(0))
-        self._meanings = {
-            tuple(rgb): (*effect, 0.0)
-            for rgb, effect in zip(colours.tolist(), variations.tolist(), strict=True)
-        }
-
-    def predict(self, settings: SmellSettings, odours: Floats) -> Floats:
-        nothing = (0.0,) * (len(DRIVES) + 1)
-        return np.array([self._meanings.get(tuple(rgb), nothing) for rgb in odours[:, :3].tolist()])
-
-
-class Network(Predictor):
-    """The paper's predictor takes a backprop step per experience, and zeroes small predictions."""
-
-    def __init__(
-        self, settings: SmellSettings, nose: NoseSettings, species: str, random: np.random.Generator
-    ) -> None:
-        self.net = backprop.Perceptron.newborn((nose.length, *settings.hidden, len(DRIVES)), random)
-        if settings.pretraining:
-            odours, variations = examples(nose, species, PRETRAINING_STRIDE, random)
-            for _ in range(settings.pretraining):
-                backprop.train(
-                    self.net,
-                    odours,
-                    variations,
-                    random.permutation(len(odours)),
-                    settings.learning_rate,
-                )
-
-    def predict(self, settings: SmellSettings, odours: Floats) -> Floats:
-        predictions = np.zeros((len(odours), len(DRIVES) + 1))
-        backprop.predict(self.net, np.ascontiguousarray(odours), predictions)
-        return np.where(np.abs(predictions) > settings.rounding, predictions, 0.0)
-
-    def learn(self, settings: SmellSettings, odour: Floats, variation: Floats) -> None:
-        backprop.train(
-            self.net, odour[None], variation[None], np.zeros(1, np.int64), settings.learning_rate
-        )
-
-    def save(self) -> State:
-        return {"weights": self.net.weights.copy()}
-
-    def restore(self, state: State) -> None:
-        restore_array(self.net.weights, state["weights"])
-
-
-class Exemplars(Predictor):
-    """This predictor remembers each odour experienced, and expects what the most similar one did.
-
-    One experience is enough, a zero stays exactly zero, and a long meal overwrites nothing. Those
-    are the three things that keep the paper's network from learning during life.
-    """
-
-    def __init__(self, nose: NoseSettings) -> None:
-        self._odours, self._variations = np.zeros((0, nose.length)), np.zeros((0, len(DRIVES)))
-
-    def predict(self, settings: SmellSettings, odours: Floats) -> Floats:
-        predictions = np.zeros((len(odours), len(DRIVES) + 1))
-        predictions[:, -1] = 1
-        if len(self._odours):
-            distances = _squared_distances(odours, self._odours)
-            predictions[:, :-1] = self._variations[distances.argmin(axis=1)]
-            predictions[:, -1] = distances.min(axis=1) > settings.novelty**2
-        return predictions
-
-    def learn(self, settings: SmellSettings, odour: Floats, variation: Floats) -> None:
-        if not (self._odours == odour).all(axis=1).any():
-            self._odours = np.vstack([self._odours, odour])[-MAX_EXEMPLARS:]
-            self._variations = np.vstack([self._variations, variation])[-MAX_EXEMPLARS:]
-
-    def save(self) -> State:
-        return {"odours": self._odours, "variations": self._variations}
-
-    def restore(self, state: State) -> None:
-        count = len(state["odours"])
-        self._odours = np.array(state["odours"], float).reshape(count, self._odours.shape[1])
-        self._variations = np.array(state["variations"], float).reshape(count, len(DRIVES))
+    kind: int
+    meanings: Floats
+    sizes: Indices
+    work: Floats
+    weights: Floats
+    exemplars: Floats
+    """Each creature has rows of variations and then an odour, of which `known` are in use."""
+    known: Indices
 
 
 def make_predictor(
-    settings: SmellSettings, nose: NoseSettings, species: str, random: np.random.Generator
+    settings: SmellSettings, nose: NoseSettings, species: str, rows: int
 ) -> Predictor:
-    if settings.predictor == "backprop":
-        return Network(settings, nose, species, random)
-    return Exemplars(nose) if settings.predictor == "online" else Foreteller(nose, species)
+    kind, meanings = PREDICTORS.index(settings.predictor), np.zeros((GRADIENT_STEPS, COUNT))
+    for name in nose.known:
+        meanings[np.mod(cluster(nose, name), GRADIENT_STEPS)] = variation(nose, name, species)
+    sizes = np.array([nose.length, *settings.hidden, COUNT])
+    weights = np.zeros((rows, (len(sizes) - 1) * (kind == BACKPROP), max(sizes), max(sizes) + 1))
+    exemplars = np.zeros((rows, MAX_EXEMPLARS * (kind == ONLINE), COUNT + nose.length))
+    work = np.zeros((2, len(sizes), max(sizes)))
+    return Predictor(kind, meanings, sizes, work, weights, exemplars, np.zeros(rows, int))
+
+
+def pretrained(
+    settings: SmellSettings, nose: NoseSettings, species: str, random: np.random.Generator
+) -> Floats:
+    """Return the weights with which the paper's network is born."""
+    net = Perceptron.newborn((nose.length, *settings.hidden, COUNT), random)
+    if settings.pretraining:
+        odours, variations = examples(nose, species, PRETRAINING_STRIDE, random)
+        for _ in range(settings.pretraining):
+            order = random.permutation(len(odours))
+            backprop.train(net, odours, variations, order, settings.learning_rate)
+    return net.weights
+
+
+@compiled
+def _network(own: Predictor, row: int) -> Perceptron:
+    return Perceptron(own.sizes, own.weights[row], own.work[0], own.work[1])
+
+
+@compiled
+def _most_similar(exemplars: Floats, odour: Floats) -> tuple[int, float]:
+    """Return one, and its squared distance averaged over the values, so one threshold suits all."""
+    best, least = -1, math.inf
+    for index, exemplar in enumerate(exemplars):
+        square = 0.0
+        for part in range(len(odour)):
+            square += (odour[part] - exemplar[COUNT + part]) ** 2
+        if square < least:
+            best, least = index, square
+    return best, least / len(odour)
+
+
+@compiled
+def predict(
+    own: Predictor, row: int, rounding: float, novelty: float, odour: Floats, out: Floats
+) -> None:
+    """Fill in the variation of each drive, and then 1 if the odour is unknown."""
+    out[:] = 0
+    if own.kind == FORETELLER:
+        third = 0 if odour[0] and not odour[2] else 1 if odour[1] else 2
+        step = third * THIRD + round(min(max(odour[(third + 1) % 3], 0.0), 1.0) * THIRD)
+        for drive in range(COUNT):
+            out[drive] = own.meanings[step % GRADIENT_STEPS, drive]
+    elif own.kind == BACKPROP:
+        net = _network(own, row)
+        backprop.forward(net, odour)
+        for drive in range(COUNT):
+            out[drive] = net.activations[-1, drive] * (abs(net.activations[-1, drive]) > rounding)
+    else:
+        best, square = _most_similar(own.exemplars[row, : own.known[row]], odour)
+        out[COUNT] = square > novelty**2
+        for drive in range(COUNT * (best >= 0)):
+            out[drive] = own.exemplars[row, best, drive]
+
+
+@compiled
+def learn(own: Predictor, row: int, rate: float, experience: Floats) -> None:
+    """Learn from the variations of the drives, which are followed by the odour that caused them."""
+    exemplars, odour = own.exemplars[row], experience[COUNT:]
+    if own.kind == BACKPROP:
+        backprop.descend(_network(own, row), odour, experience, rate)
+    elif own.kind == ONLINE and _most_similar(exemplars[: own.known[row]], odour)[1] > 0:
+        full = own.known[row] == MAX_EXEMPLARS
+        own.known[row] += not full
+        for part in range(len(experience)):
+            for index in range((MAX_EXEMPLARS - 1) * full):  # the oldest is forgotten
+                exemplars[index, part] = exemplars[index + 1, part]
+            exemplars[own.known[row] - 1, part] = experience[part]

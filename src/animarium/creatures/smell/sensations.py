@@ -21,6 +21,7 @@ def feel(smells: Floats, variations: Floats, sensations: Floats) -> None:
     for row, smell in enumerate(smells):
         distance, bearing = max(smell[DISTANCE], NEAREST), smell[BEARING]
         sector = math.floor(bearing / math.tau * sectors + 0.5) % sectors  # the first is dead ahead
+        ahead, left = math.cos(bearing), math.sin(bearing)
         for drive, variation in enumerate(variations[row]):
             if variation:
                 sensation = sensations[sector, drive, APPETITIVE if variation > 0 else AVERSIVE]
@@ -28,16 +29,20 @@ def feel(smells: Floats, variations: Floats, sensations: Floats) -> None:
                     sensation[REAL_DISTANCE], sensation[REAL_BEARING] = distance, bearing
                 # Places are weighted by one over distance, which leaves their directions.
                 sensation[WEIGHT] += 1 / distance
-                sensation[AHEAD] += math.cos(bearing)
-                sensation[LEFT] += math.sin(bearing)
+                sensation[AHEAD] += ahead
+                sensation[LEFT] += left
                 sensation[STRENGTH] += smell[INTENSITY] * abs(variation)
+
+
+@compiled
+def _distance(sensation: Floats) -> float:
+    return max(math.sqrt(sensation[AHEAD] ** 2 + sensation[LEFT] ** 2) / sensation[WEIGHT], NEAREST)
 
 
 @compiled
 def equivalent_source(sensation: Floats) -> tuple[float, float]:
     """Return the distance and bearing of the single source that is equivalent to a sensation."""
-    distance = math.hypot(sensation[AHEAD], sensation[LEFT]) / sensation[WEIGHT]
-    return max(distance, NEAREST), math.atan2(sensation[LEFT], sensation[AHEAD])
+    return _distance(sensation), math.atan2(sensation[LEFT], sensation[AHEAD])
 
 
 @compiled
@@ -50,7 +55,7 @@ def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
             for behaviour in range(2):
                 sensation = sensations[sector, drive, behaviour]
                 if sensation[WEIGHT]:
-                    share = lacks[drive] * sensation[STRENGTH] / equivalent_source(sensation)[0]
+                    share = lacks[drive] * sensation[STRENGTH] / _distance(sensation)
                     total += share
                     if share > largest:
                         largest, leading = share, (sector, drive, behaviour)

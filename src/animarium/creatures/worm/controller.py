@@ -8,7 +8,7 @@ import numpy as np
 from animarium.control.perception.rays import surface_points
 from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Task, TaskController
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.shapes import Line
 from animarium.core.signals import Signals
 from animarium.core.stage import Anatomy, Ports
@@ -82,15 +82,16 @@ class WormController(TaskController[WormSettings]):
         return np.array([state.position[joint] for joint in self.joints])
 
     def _gripping(self, state: PerceptualState) -> list[str]:
-        return [link for link in self.settings.effectors if state.feature(f"grip/{link}").any()]
+        return [link for link in self.settings.effectors if any(state.feature(f"grip/{link}"))]
 
     def perceive(self, state: PerceptualState) -> None:
         angles, base = self.angles(state), self.anatomy.robot.root
         if (gripping := self._gripping(state)) and self.stance.root not in gripping:
             self.stance = self.stance.rerooted(angles, gripping[0])
         self.base = self.stance.poses(angles, [base])[base]
+        place = tuple(self.base[:3, 3].tolist())
         for eye in state.features("outline"):
-            points = surface_points(state.feature(eye, 4), CELL / 2) + self.base[:3, 3]
+            points = surface_points(state.feature(eye, 4), CELL / 2, place)
             for ground in (
                 self.ground,
                 *(self._lanes[link] for link in self._in_line.get(eye, ())),

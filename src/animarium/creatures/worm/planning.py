@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.worm.ground import CELL, Ground
 from animarium.creatures.worm.posture import PostureSolver, Stance
 from animarium.creatures.worm.settings import WormSettings

@@ -1,6 +1,7 @@
 """Each motor program is an oscillator that drives a local program for every joint."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.interpolate import CubicSpline
 
 from animarium.control.perception.state import PerceptualState
 from animarium.control.task_control import Outcome, Task
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.worm.planning import PRESS
 
 if TYPE_CHECKING:
@@ -21,6 +22,12 @@ LAG_RADIANS = 0.15
 """An oscillator runs at half speed while a joint lags by this many radians."""
 CLEAR_OF_GROUND = 0.03
 """A touch counts as a bump once the effector is this many metres into its swing."""
+
+
+@lru_cache(maxsize=256)
+def _programs(postures: bytes, knots: int) -> CubicSpline:
+    """Return each joint's curve. A task holds only plain data, so it cannot keep these itself."""
+    return CubicSpline(np.linspace(0, 1, knots), np.frombuffer(postures).reshape(knots, -1))
 
 
 @dataclass
@@ -53,7 +60,7 @@ class MotorProgram(Task["WormController"]):
         self, agent: "WormController", state: PerceptualState, direction: int = 1
     ) -> None:
         """Advance the phase, more slowly on a longer path and while a joint lags."""
-        programs = CubicSpline(np.linspace(0, 1, len(self.postures)), self.postures)
+        programs = _programs(self.postures.tobytes(), len(self.postures))
         angles, period = programs(self.phase), 1 / agent.settings.rate
         lag = np.abs(angles - agent.angles(state)).max()
         to_ground = (1 - self.phase) * self.length - PRESS * (self.landing < 1)

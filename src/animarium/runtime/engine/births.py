@@ -68,6 +68,7 @@ class Births:
         worlds.clear_items(chosen)
         for world, seed in zip(chosen.tolist(), seeds, strict=True):
             by_seed[seed].append(world)
+            worlds.seeds[world] = seed
         for seed, own in by_seed.items():
             if settings.terrain:
                 worlds.boxes[own] = make_arena(settings, self._obstacles(seed)).boxes

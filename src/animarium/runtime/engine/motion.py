@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from animarium.core.compiled import compiled
 from animarium.core.errors import StageError
 from animarium.core.kernels.base import Array, Indices
@@ -33,6 +35,9 @@ class Commander(Part, Recordable):
         self._wheels = tuple(f"{wheel}/velocity" for wheel in find_wheels(agent.body.robot)[0])
         self.announce: Callable[[int, Signals], None] | None = None
         """If the rows have a `Body` each, this is told of a row's actions."""
+        self.lifelong = False
+        """This says that no row begins another life, so only changes need be announced."""
+        self._announced: Array | None = None
 
     def fire(self, tick: int) -> None:
         sent, worlds, rows = self._sent, self.rows.worlds, self.rows
@@ -44,9 +49,18 @@ class Commander(Part, Recordable):
                 command_wheels(worlds, int(self._bodies[row]), sent.signal(row))
         if self._actions:
             self.share_actions()
-            for row in rows.listed if self.announce and self._actions.tick == tick else ():
+            for row in self._news() if self.announce and self._actions.tick == tick else ():
                 if self.announce and isinstance(actions := self._actions.signal(row), Signals):
                     self.announce(row, actions)
+
+    def _news(self) -> list[int]:
+        """Return the live rows whose actions may differ from those that were last announced."""
+        sent, rows, before = self._actions, self.rows, self._announced
+        if not (self.lifelong and sent and sent.from_kernel):
+            return rows.listed
+        self._announced = now = sent.array().copy()
+        changed = before is None or (now != before).any(axis=1)
+        return list(np.flatnonzero(rows.live & changed).tolist())
 
     def forget_tape(self) -> None:
         super().forget_tape()

@@ -31,6 +31,7 @@ class Swarm(Team):
         bodies = np.array([link.body.row for link in links])
         super().__init__(links[0].body.agent, world.worlds, bodies, read_all=True)
         self.commander.announce = lambda row, actions: announce(links[row], actions)
+        self.commander.lifelong = True
         for row, link in enumerate(links):
             self.attach(row, link.body, take=True)
         for firing in self.stages:

@@ -1,7 +1,7 @@
 """The `direct` transport calls the stages in this process, with no ROS."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from animarium.core.errors import InputError, RunError, brief, unknown
@@ -33,6 +33,8 @@ class DirectTransport:
             stages = link.wiring.own_stages
             self._runners[name] = {node.role: StageRunner(node, link.spec) for node in stages}
             self._links[name] = link
+            for runner in self._runners[name].values():
+                runner.inbox.share(link.inbox)
 
     def remove(self, agents: Sequence[str]) -> None:
         for name in agents:
@@ -41,16 +43,19 @@ class DirectTransport:
 
     def exchange(self, tick: int, samples: Samples) -> Samples:
         commands = {}
-        for name, sensed in samples.items():
-            self._fire(name, tick, sensed, self._runners[name].values())
+        for name in samples:  # the world has put them in the inbox that its stages share
+            for runner in self._runners[name].values():
+                if runner.next_tick == tick:
+                    runner.fire()
             if (due := self._links[name].inbox.due(tick)) is None:
                 raise RunError(f"the stages of {name} lack an input at tick {tick}")
             commands[name] = due
         return commands
 
-    def perceive(self, name: str, tick: int, sensed: Mapping[str, Signal]) -> None:
+    def perceive(self, name: str, tick: int) -> None:
         """Fire an agent's perception ahead of the exchange, which then fires only the rest."""
-        self._fire(name, tick, sensed, [self._runners[name]["perception"]])
+        if (runner := self._runners[name]["perception"]).next_tick == tick:
+            runner.fire()
 
     def runners(self, name: str) -> Mapping[str, StageRunner]:
         """Return an agent's runners, by role."""
@@ -81,21 +86,6 @@ class DirectTransport:
                 runner.hold(topic, command)
         if topic == "actions":
             link.inbox.hold(topic, tick + link.spec.watchdog, command)
-
-    def _fire(
-        self, name: str, tick: int, sensed: Mapping[str, Signal], runners: Iterable[StageRunner]
-    ) -> None:
-        """Deliver an agent's samples, and fire those of these stages that are due."""
-        inboxes = [runner.inbox for runner in self._runners[name].values()]
-        for topic, signal in sensed.items():
-            for inbox in inboxes:
-                inbox.put(topic, tick, signal)
-        inboxes.append(self._links[name].inbox)
-        for runner in runners:
-            if runner.next_tick == tick and (fired := runner.fire()):
-                for topic, signal in fired[1].items():
-                    for inbox in inboxes:
-                        inbox.put(topic, tick, signal)
 
     def save(self) -> dict[str, dict[str, State]]:
         return {

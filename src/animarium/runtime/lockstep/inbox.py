@@ -25,6 +25,10 @@ class Inbox:
         for topic, (tick, signal) in (saved or {}).items():
             self.put(topic, int(tick), restore_signal(signal))
 
+    def share(self, other: "Inbox") -> None:
+        """Use another inbox's samples from now on, so that one `put` serves both."""
+        self._newest, self._older = other._newest, other._older
+
     def put(self, topic: str, tick: int, signal: Signal) -> None:
         newest = self._newest.get(topic)
         if newest is None or newest[0] < tick:

@@ -92,9 +92,10 @@ class StageRunner:
         self._check(outputs)
         return outputs
 
-    def _check(self, outputs: object) -> None:
+    def _check(self, outputs: Any) -> None:
         declared = self.node.outputs
-        found = {t: type(s) for t, s in outputs.items()} if isinstance(outputs, Mapping) else {}
+        mapping = isinstance(outputs, (dict, Mapping))  # the first is quick to check
+        found = {t: type(s) for t, s in outputs.items()} if mapping else {}
         if found != declared:
             wanted, got = (
                 ", ".join(f"{topic}: {kind.__name__}" for topic, kind in topics.items())

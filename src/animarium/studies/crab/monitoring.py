@@ -8,7 +8,7 @@ import numpy as np
 
 from animarium.api import Simulation, simulate
 from animarium.control.categories import CategoryMemory
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.creatures.crab.places import looks
 
 OBJECTS = 12

@@ -4,7 +4,7 @@ import numpy as np
 
 from animarium.api import simulate
 from animarium.control.servos.pd import PdServo, PdSettings
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.signals import JointState
 
 STEP = 0.2

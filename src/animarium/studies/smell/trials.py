@@ -82,7 +82,7 @@ def _share_right(simulation: Simulation) -> float:
         assert isinstance(nose, NoseSettings) and isinstance(drives, DriveSettings)
         odours, truth = examples(nose, drives.species, 1, stream(0, "examination"))
         unseen = cdist(odours, _worlds_odours(simulation, name)).min(axis=1) > 0
-        predicted = np.sign(stage.predictor.predict(stage.settings, odours)[:, :-1])
+        predicted = np.sign(stage.expects(odours)[:, :-1])
         shares.append((predicted == truth).all(axis=1)[unseen].mean())
     return float(np.mean(shares))
 
@@ -90,7 +90,7 @@ def _share_right(simulation: Simulation) -> float:
 def _worlds_odours(simulation: Simulation, name: str) -> Any:
     nose = simulation.world.bodies[name].sensors["sensors/nose"]
     assert isinstance(nose, Nose)
-    return np.array(list(nose.air.odours.values()))
+    return nose.air.odours[0]
 
 
 def learning_trial(seed: int, changes: Mapping[str, Any], minutes: int) -> dict[str, Any]:

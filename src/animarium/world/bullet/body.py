@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from animarium.core.compiled.vectors import Vector
 from animarium.core.errors import InputError
 from animarium.core.state import State
 from animarium.robot.description import Robot, Transform
@@ -32,6 +33,7 @@ class BulletBody:
         loaded = [bullet.getJointInfo(self.id, i) for i in range(bullet.getNumJoints(self.id))]
         self.links = {robot.root: ROOT} | {info[12].decode(): info[0] for info in loaded}
         """This maps the name of each link that PyBullet keeps to its index there."""
+        self._carriers: dict[str, tuple[int, Transform]] = {}
         self.link_names = {index: link for link, index in self.links.items()}
         # PyBullet's default drag and top speed have no counterpart in the URDF.
         bullet.changeDynamics(
@@ -44,6 +46,8 @@ class BulletBody:
         ]
         # PyBullet reports the centre of mass, not the link's frame.
         self._root_in_inertial = bullet.invertTransform(*bullet.getDynamicsInfo(self.id, ROOT)[3:5])
+        self._centre: Placement | None = None
+        self._placement: Placement | None = None
         self.wrench: list[float] = []
         """This force and torque, in the map, act on the root link's centre of mass."""
         for ends in robot.loops:
@@ -57,7 +61,7 @@ class BulletBody:
                 np.linalg.inv(as_transform(*self._bullet.getDynamicsInfo(self.id, index)[3:5]))
                 @ offset,
             )
-            for index, offset in map(self._carrier, ends)
+            for index, offset in map(self.carrier, ends)
         )
         pin = self._bullet.createConstraint(
             *(self.id, first, self.id, second, pybullet.JOINT_POINT2POINT, (0, 0, 0)),
@@ -65,10 +69,21 @@ class BulletBody:
         )
         self._bullet.changeConstraint(pin, maxForce=UNLIMITED_EFFORT)
 
-    def velocity(self) -> tuple[Floats, Floats]:
+    def forget(self) -> None:
+        """Note that it has moved, so what PyBullet last said of it no longer holds."""
+        self.motors.measured = None
+        if not self.robot.anchored:
+            self._centre = self._placement = None
+
+    def centre(self) -> Placement:
+        """Return the placement of the root link's inertial frame."""
+        self._centre = self._centre or self._bullet.getBasePositionAndOrientation(self.id)
+        return self._centre
+
+    def velocity(self) -> tuple[Vector, Vector]:
         """Return the velocity of the root link's centre of mass, and its spin, in the map."""
         linear, angular = self._bullet.getBaseVelocity(self.id)
-        return np.array(linear), np.array(angular)
+        return linear, angular
 
     @property
     def pushed(self) -> bool:
@@ -78,7 +93,7 @@ class BulletBody:
     def apply_forces(self) -> None:
         bullet = self._bullet
         if self.wrench:
-            centre, _ = bullet.getBasePositionAndOrientation(self.id)
+            centre, _ = self.centre()
             bullet.applyExternalForce(self.id, ROOT, self.wrench[:3], centre, pybullet.WORLD_FRAME)
             bullet.applyExternalTorque(self.id, ROOT, self.wrench[3:], pybullet.WORLD_FRAME)
         for link, weight in self._ballast:  # it adds inertia, but must not weigh
@@ -87,31 +102,38 @@ class BulletBody:
         self.motors.apply()
 
     def placement(self) -> Placement:
-        (x, y, z), turned = self._bullet.getBasePositionAndOrientation(self.id)
-        # PyBullet's transforms are float32, so only the small offset goes through them.
-        (dx, dy, dz), turned = self._bullet.multiplyTransforms(
-            (0, 0, 0), turned, *self._root_in_inertial
-        )
-        return (x + dx, y + dy, z + dz), turned
+        if self._placement is None:
+            (x, y, z), turned = self.centre()
+            # PyBullet's transforms are float32, so only the small offset goes through them.
+            offset = pybullet.multiplyTransforms((0, 0, 0), turned, *self._root_in_inertial)
+            (dx, dy, dz), turned = offset
+            self._placement = (x + dx, y + dy, z + dz), turned
+        return self._placement
 
-    def _carrier(self, link: str) -> tuple[int, Transform]:
+    def link_placement(self, index: int) -> Placement:
+        """Return the placement of the link that has this index in PyBullet."""
+        if index == ROOT:
+            return self.placement()
+        position, orientation = self._bullet.getLinkState(self.id, index, 0, 1)[4:6]
+        return position, orientation
+
+    def carrier(self, link: str) -> tuple[int, Transform]:
         """Return the index of a link, or of the one that carries it if it is only a frame."""
-        offset = np.eye(4)
-        for joint in reversed(self.robot.joints):
-            if joint.child == link and link not in self.links:
-                link, offset = joint.parent, joint.origin @ offset
-        return self.links[link], offset
+        if link not in self._carriers:
+            above, offset = link, np.eye(4)
+            for joint in reversed(self.robot.joints):
+                if joint.child == above and above not in self.links:
+                    above, offset = joint.parent, joint.origin @ offset
+            self._carriers[link] = self.links[above], offset
+        return self._carriers[link]
 
     def transform_link_to_map(self, link: str) -> Transform:
-        index, offset = self._carrier(link)
-        if index == ROOT:
-            return as_transform(*self.placement()) @ offset
-        state = self._bullet.getLinkState(self.id, index, computeForwardKinematics=1)
-        return as_transform(*state[4:6]) @ offset
+        index, offset = self.carrier(link)
+        return as_transform(*self.link_placement(index)) @ offset
 
     def turning_speed(self, link: str) -> float:
         """Return how fast a link turns in the map, in rad/s."""
-        if (index := self._carrier(link)[0]) == ROOT:
+        if (index := self.carrier(link)[0]) == ROOT:
             return math.hypot(*self._bullet.getBaseVelocity(self.id)[1])
         return math.hypot(*self._bullet.getLinkState(self.id, index, computeLinkVelocity=1)[7])
 
@@ -128,5 +150,6 @@ class BulletBody:
             raise ValueError("a body's pose or velocity is not finite")
         self._bullet.resetBasePositionAndOrientation(self.id, *state["centre_of_mass"])
         self._bullet.resetBaseVelocity(self.id, *state["velocity"])
+        self._centre = self._placement = None
         self.motors.restore(state)
         self.wrench = list(map(float, state["wrench"]))

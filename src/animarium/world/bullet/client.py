@@ -40,10 +40,8 @@ with _silenced():
 
 
 def as_transform(position: Any, orientation: Any) -> Transform:
-    transform = np.eye(4)
-    transform[:3, :3] = np.reshape(pybullet.getMatrixFromQuaternion(orientation), (3, 3))
-    transform[:3, 3] = position
-    return transform
+    (x, y, z), turn = position, pybullet.getMatrixFromQuaternion(orientation)
+    return np.array((*turn[:3], x, *turn[3:6], y, *turn[6:], z, 0, 0, 0, 1), float).reshape(4, 4)
 
 
 class BulletClient:

@@ -1,12 +1,13 @@
 """A body's motors hold its joint commands, carry them out in PyBullet, and read its joints."""
 
+from collections.abc import Callable
 from operator import add
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import bound, compiled
 from animarium.core.errors import RunError
 from animarium.core.signals import JointState, restore_signal, save_signal
 from animarium.core.state import State, restore_array
@@ -30,18 +31,17 @@ Rows = NDArray[np.int64]
 
 
 class Route(NamedTuple):
-    """Each of these joints takes one of a command's values, times a ratio."""
+    """A command's values are put here, and `hold` then gives them to its joints."""
 
-    rows: Rows
-    sources: Rows
-    ratios: Floats
+    values: Floats
+    hold: Callable[[], bool]
 
 
 @compiled
 def _hold(
     rows: Rows, sources: Rows, ratios: Floats, kind: float, values: Floats, held: Floats
 ) -> bool:
-    """Return True if any joint has a new kind of command."""
+    """Give each of the rows a value times a ratio. Return True if any has a new kind of command."""
     changed = False
     for index, row in enumerate(rows):
         value = values[sources[index]] * ratios[index]
@@ -62,7 +62,7 @@ class Motors:
         rate: int,
     ) -> None:
         self._bullet, self._body, self._name, self._indices = bullet, body, name, indices
-        self._joints, self._step = robot.moving_joints, 1 / rate
+        self._joints = robot.moving_joints
         self.names = tuple(joint.name for joint in self._joints)
         self._limits, self._copies = limits_of(robot), copying_wheels(robot)
         self._held = (
@@ -70,8 +70,12 @@ class Motors:
         )
         self._plan = np.full((5, len(indices)), np.nan)
         self._state = np.zeros((2, len(indices)))
+        self._plan_motors = bound(
+            plan_motors, self._limits, self._held, self._state, 1 / rate, self._plan
+        )
         self._torques = [0.0] * len(indices)
-        self._measured: JointState | None = None
+        self.measured: JointState | None = None
+        """Clear this whenever the joints move."""
         self._last, self._routes = JointState(), dict[tuple[tuple[str, ...], float], Route]()
         for row, joint in enumerate(self._joints):
             bullet.resetJointState(body, indices[row], joint.start)
@@ -109,18 +113,20 @@ class Motors:
             elif copied and copied.leader in names:
                 routes.append((row, names.index(copied.leader), copied.multiplier))
         rows, sources, ratios = np.reshape(routes, (-1, 3)).T
-        return Route(rows.astype(np.int64), sources.astype(np.int64), ratios.copy())
+        arrays, values = (rows.astype(np.int64), sources.astype(np.int64)), np.zeros(len(names))
+        return Route(values, bound(_hold, *arrays, ratios.copy(), kind, values, self._held))
 
     def command(self, joints: JointState) -> None:
         """Hold the efforts, or with none the velocities, or with neither the positions."""
         values = joints.effort or joints.velocity or joints.position
-        if not values or joints == self._last:
+        if not values or joints is self._last:
             return
         kind = EFFORT if joints.effort else VELOCITY if joints.velocity else POSITION
         if (route := self._routes.get(key := (joints.names, kind))) is None:
             route = self._routes[key] = self._route(*key)
         self._last, self._pending = joints, True
-        if _hold(*route, kind, np.array(values), self._held):
+        route.values[:] = values
+        if route.hold():
             self._review()
 
     def _review(self) -> None:
@@ -137,13 +143,11 @@ class Motors:
 
     def apply(self) -> None:
         """Tell PyBullet what the joints are to do in the next step."""
-        if not self.busy:
+        if not (self._pending or self._reactive):
             return
         joints, control = self.measure(), self._bullet.setJointMotorControlArray
-        self._state[:] = joints.position, joints.velocity
-        changed, self._pending = plan_motors(
-            self._limits, self._held, self._state, self._step, self._plan
-        )
+        self._state[0], self._state[1] = joints.position, joints.velocity
+        changed, self._pending = self._plan_motors()
         if changed:
             _, goals, gains, velocities, forces = self._plan.tolist()
             control(
@@ -159,34 +163,31 @@ class Motors:
             self._torques = self._plan[0].tolist()
             control(self._body, self._indices, pybullet.TORQUE_CONTROL, forces=self._torques)
 
-    def forget(self) -> None:
-        """Note that the joints have moved."""
-        self._measured = None
-
     def measure(self) -> JointState:
-        if self._measured is None:
+        if self.measured is None:
             states = self._bullet.getJointStates(self._body, self._indices)
             position, velocity, _, effort = zip(*states, strict=True) if states else ((),) * 4
             if self._reactive:
                 effort = tuple(map(add, effort, self._torques))
-            self._measured = JointState.trusted(self.names, position, velocity, effort)
-        return self._measured
+            self.measured = JointState.trusted(self.names, position, velocity, effort)
+        return self.measured
 
     def save(self) -> State:
-        return {"joints": save_signal(self.measure()), "commands": self._held.copy()}
+        joints, last = map(save_signal, (self.measure(), self._last))
+        return {"joints": joints, "held": last, "commands": self._held.copy()}
 
     def restore(self, state: State) -> None:
-        joints = restore_signal(state["joints"])
-        if not isinstance(joints, JointState):
+        joints, last = restore_signal(state["joints"]), restore_signal(state["held"])
+        if not (isinstance(joints, JointState) and isinstance(last, JointState)):
             raise TypeError("the joints are not a JointState")
         indices = dict(zip(self.names, self._indices, strict=True))
         for name, angle, speed in zip(joints.names, joints.position, joints.velocity, strict=True):
             self._bullet.resetJointState(self._body, indices[name], angle, speed)
-        self.forget()
+        self.measured = None
         if "commands" in state:
             restore_array(self._held, state["commands"])
         else:  # an earlier version kept the last command, and stopped the joints that it left out
             self.command(JointState(self.names, velocity=[0] * len(self.names)))
-            self.command(JointState(**state["held"]["fields"]))
-        self._last = JointState()
+            self.command(last)
+        self._last = last
         self._review()

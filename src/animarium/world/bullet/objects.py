@@ -4,6 +4,7 @@ from typing import Any
 
 from animarium.scenario.prisms import HEIGHT, Prism, corners
 from animarium.world.bullet.client import BulletClient, pybullet
+from animarium.world.bullet.sight import Sight
 
 FRICTION = 0.2
 """Friction is low enough that a push slides the narrowest prism and does not topple it."""
@@ -14,8 +15,8 @@ MARGIN = 0.001
 
 
 class BulletObjects:
-    def __init__(self, bullet: BulletClient, names: dict[int, str]) -> None:
-        self._bullet, self._names = bullet, names
+    def __init__(self, bullet: BulletClient, names: dict[int, str], sight: Sight) -> None:
+        self._bullet, self._names, self._sight = bullet, names, sight
         self.ids: dict[str, int] = {}
         self._shapes: dict[tuple[str, float], int] = {}
 
@@ -42,6 +43,7 @@ class BulletObjects:
             useMaximalCoordinates=True,
         )
         self._names[body] = name
+        self._sight.add_prism(body, prism)
         spin = prism.size**2 / {"circle": 8, "square": 6, "triangle": 12}[prism.shape]
         bullet.changeDynamics(
             body,
@@ -68,6 +70,7 @@ class BulletObjects:
 
     def remove(self, name: str) -> None:
         del self._names[self.ids[name]]
+        self._sight.remove(self.ids[name])
         self._bullet.removeBody(self.ids.pop(name))
 
     def pose(self, name: str) -> tuple[float, float, float]:

@@ -15,6 +15,8 @@ from animarium.world.bullet.body import BulletBody
 from animarium.world.bullet.client import BulletClient, pybullet
 from animarium.world.bullet.grips import BulletGrips
 from animarium.world.bullet.objects import BulletObjects
+from animarium.world.bullet.sight import Sight
+from animarium.world.bullet.solids import NOTHING, Hits
 from animarium.world.geometry import COS, Floats, make_pose
 from animarium.world.physics import Contact, Placement
 from animarium.world.terrain import Heightfield
@@ -25,15 +27,7 @@ RAY_LEAD = 0.005
 """Rays start this far inside the body, since one that starts inside a wall would miss it."""
 SKIN = 0.001
 """Two surfaces touch when they are within this many metres."""
-GROUND, WALL, NOTHING = "ground", "wall", -1
-
-
-class Hits(NamedTuple):
-    """Each ray has the id of what it met or NOTHING, how far along, and that surface's normal."""
-
-    ids: NDArray[np.int64]
-    fractions: Floats
-    normals: Floats
+GROUND, WALL = "ground", "wall"
 
 
 class Touch(NamedTuple):
@@ -59,11 +53,11 @@ class BulletPhysics:
         self._obstacles: dict[str, int] = {}
         ground = bullet.createMultiBody(0, bullet.createCollisionShape(pybullet.GEOM_PLANE))
         bullet.changeDynamics(ground, -1, lateralFriction=1)
-        self._grounds = {ground}
+        self._grounds, self._sight = {ground}, Sight(bullet, ground)
         self.names = {ground: GROUND}
         """This maps PyBullet's ids to our names."""
         self.wall_shades = {self._add_box(WALL, wall): wall.shade for wall in walls(settings)}
-        self.objects = BulletObjects(bullet, self.names)
+        self.objects = BulletObjects(bullet, self.names, self._sight)
         self.grips = BulletGrips(bullet, self.bodies, self.objects)
 
     def _add_box(self, name: str, box: Obstacle) -> int:
@@ -71,6 +65,7 @@ class BulletPhysics:
         shape = self._bullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half)
         box_id = int(self._bullet.createMultiBody(0, shape, basePosition=box.centre))
         self.names[box_id] = name
+        self._sight.add_box(box_id, box)
         return box_id
 
     def add_heightfield(self, field: Heightfield) -> None:
@@ -88,6 +83,7 @@ class BulletPhysics:
         self._bullet.changeDynamics(ground, -1, lateralFriction=1)
         self.names[ground] = GROUND
         self._grounds.add(ground)
+        self._sight.add_hills(ground, field)
 
     def set_obstacles(self, obstacles: Mapping[str, Obstacle]) -> None:
         for name in [name for name in self._obstacles if name not in obstacles]:
@@ -98,11 +94,13 @@ class BulletPhysics:
 
     def _discard(self, body_id: int) -> None:
         self.grips.forget(self.names.pop(body_id))
+        self._sight.remove(body_id)
         self._bullet.removeBody(body_id)
 
     def add(self, name: str, robot: Robot, pose: Floats) -> None:
         self.bodies[name] = body = BulletBody(self._bullet, name, robot, pose, self._rate)
         self.names[body.id] = name
+        self._sight.add_body(body)
 
     def remove(self, name: str) -> None:
         if name in self.bodies:  # it is absent if it could not be added
@@ -112,31 +110,35 @@ class BulletPhysics:
         self.bodies[name].motors.command(joints)
 
     def advance(self, steps: int) -> set[Contact]:
-        bullet, grounds = self._bullet, self._grounds
-        driven: Iterable[BulletBody] = self.bodies.values()
+        bullet, grounds, bodies = self._bullet, self._grounds, self.bodies.values()
         # Objects rest on many points, which are slow to list.
-        queries = [(body.id,) for body in self.bodies.values()] if self.objects.ids else [()]
+        queries = [(body.id,) for body in bodies] if self.objects.ids else [()]
+        driven: Iterable[BulletBody] = bodies
         touching = set()
-        for _ in range(steps):
+        for left in reversed(range(steps)):
             for body in driven:
                 body.apply_forces()
             bullet.stepSimulation()
-            for body in driven:
-                body.motors.forget()
-            driven = [body for body in driven if body.pushed]
+            for body in driven if left else bodies:
+                body.forget()
+            driven = [body for body in driven if body.pushed] if left else ()
             for query in queries:
                 for point in bullet.getContactPoints(*query):
-                    if point[9] > 0 and grounds.isdisjoint(point[1:3]):  # 9 is the normal force
+                    # Item 9 is the normal force.
+                    if point[2] not in grounds and point[1] not in grounds and point[9] > 0:
                         touching.add((self.names[point[1]], self.names[point[2]]))
+        if not touching:
+            return touching
         both_ways = touching | {(second, first) for first, second in touching}
         return {contact for contact in both_ways if contact[0] in self.bodies}
 
-    def touches(self, name: str) -> list[Touch]:
-        """Return every point at which a body touched something in the last step, the ground too."""
+    def touches(self, name: str, link: str | None = None) -> list[Touch]:
+        """Return where a body or one link touched something in the last step, the ground too."""
         body = self.bodies[name]
+        only = {} if link is None else {"linkIndexA": body.links[link]}
         return [
             Touch(body.link_names[point[3]], self.names[point[2]], point[9], point[5])
-            for point in self._bullet.getContactPoints(body.id)
+            for point in self._bullet.getContactPoints(body.id, **only)
             if point[8] <= SKIN and point[2] in self.names
         ]
 
@@ -153,8 +155,10 @@ class BulletPhysics:
     def velocity(self, name: str) -> tuple[float, float, float]:
         body = self.bodies[name]
         of_centre, spin = body.velocity()
-        centre, _ = self._bullet.getBasePositionAndOrientation(body.id)
-        x, y, _ = (of_centre + np.cross(spin, np.subtract(body.placement()[0], centre))).tolist()
+        centre, _ = body.centre()
+        x, y, _ = np.add(
+            of_centre, np.cross(spin, np.subtract(body.placement()[0], centre))
+        ).tolist()
         turn = float(spin[2])
         cos, sin = self.pose(name)[COS:].tolist()
         return x * cos + y * sin, y * cos - x * sin, turn
@@ -164,21 +168,7 @@ class BulletPhysics:
 
     def trace(self, name: str, origin: Floats, rays: Floats) -> Hits:
         """Follow rays, as long as their vectors in the map, through the body `name` itself."""
-        own, count = self.bodies[name].id, len(rays)
-        hits = Hits(np.full(count, NOTHING), np.zeros(count), np.zeros((count, 3)))
-        pending = np.arange(count)
-        while len(pending):
-            done = hits.fractions[pending]
-            starts, ends = origin + rays[pending] * done[:, None], origin + rays[pending]
-            found = self._bullet.rayTestBatch(starts.tolist(), ends.tolist())
-            ids, _, fractions, _, normals = zip(*found, strict=True)
-            hits.ids[pending], hits.normals[pending] = ids, normals
-            hits.fractions[pending] = done + (1 - done) * fractions
-            pending = pending[hits.ids[pending] == own]
-            hits.ids[pending] = NOTHING
-            hits.fractions[pending] += RAY_LEAD / np.linalg.norm(rays[pending], axis=1)
-            pending = pending[hits.fractions[pending] < 1]
-        return hits
+        return self._sight.trace(self.bodies[name].id, origin, rays)
 
     def cast(self, name: str, z: float, directions: Floats, reach: float) -> NDArray[np.float32]:
         body = self.bodies[name]

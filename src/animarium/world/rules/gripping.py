@@ -26,15 +26,15 @@ class Gripping(Rule[GripSettings]):
 
     def step(self) -> None:
         name, grips, world = self.body.name, self._physics.grips, self.world
-        touches = [
-            touch for touch in self._physics.touches(name) if touch.other not in world.bodies
-        ]
-        for link in self.settings.links:
-            touched = sorted({touch.other for touch in touches if touch.link == link})
-            objects = [other for other in touched if other in world.objects.prisms]
-            if objects:
-                world.visit(self.body, objects[0])
-            if not self.body.actions.get(f"grip/{link}"):
+        for link, action in zip(self.settings.links, self.obeys, strict=True):
+            if not (wanted := self.body.actions.get(action)):
                 grips.open(name, link)
-            elif touched and not grips.held(name, link):
-                grips.close(name, link, (objects or touched)[0], self.settings.force)
+            closing = wanted and not grips.held(name, link)
+            if closing or world.objects.prisms:
+                others = {touch.other for touch in self._physics.touches(name, link)}
+                touched = sorted(others - world.bodies.keys())
+                objects = [other for other in touched if other in world.objects.prisms]
+                if objects:
+                    world.visit(self.body, objects[0])
+                if closing and touched:
+                    grips.close(name, link, (objects or touched)[0], self.settings.force)

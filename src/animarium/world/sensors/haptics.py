@@ -29,6 +29,9 @@ class Grip(Sensor[GripSettings]):
     Settings = GripSettings
     Rule = Gripping
 
+    def prepare(self) -> None:
+        self._grips = self.world.bullet.grips
+
     def read(self) -> Signals:
-        grips, links = self.world.bullet.grips, self.settings.links
-        return Signals(links, [bool(grips.held(self.body.name, link)) for link in links])
+        held, name, links = self._grips.held, self.body.name, self.settings.links
+        return Signals.trusted(links, tuple([1.0 if held(name, link) else 0.0 for link in links]))

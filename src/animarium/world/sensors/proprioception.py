@@ -1,12 +1,12 @@
 """These sensors tell a body about its own joints and orientation."""
 
-from transforms3d.euler import euler2quat
-from transforms3d.quaternions import qmult
+import math
 
 from animarium.core.kernels.base import Array
 from animarium.core.signals import Attitude, JointState
 from animarium.core.stage import PartSettings
 from animarium.core.state import State
+from animarium.world.bullet.client import pybullet
 from animarium.world.geometry import YAW
 from animarium.world.kernels import KernelSensor
 from animarium.world.parts import Sensor
@@ -40,10 +40,12 @@ class AttitudeSensor(Sensor[PartSettings]):
 
     def read(self) -> Attitude:
         body = self._physics.bodies[self.body.name]
-        _, (x, y, z, w) = body.placement()
-        spin = body.velocity()[1] @ Attitude((x, y, z, w)).rotation
-        w, x, y, z = qmult(euler2quat(0, 0, -self._birth_yaw), (w, x, y, z))
-        return Attitude((x, y, z, w), spin)
+        (_, (x, y, z, w)), (_, (p, q, r)) = body.placement(), body.velocity()
+        m = pybullet.getMatrixFromQuaternion((x, y, z, w))
+        spin = [m[axis] * p + m[3 + axis] * q + m[6 + axis] * r for axis in range(3)]
+        cos, sin = math.cos(self._birth_yaw / 2), math.sin(self._birth_yaw / 2)
+        since_birth = cos * x + sin * y, cos * y - sin * x, cos * z - sin * w, cos * w + sin * z
+        return Attitude(since_birth, spin)
 
     def save(self) -> State:
         return {"birth_yaw": self._birth_yaw}

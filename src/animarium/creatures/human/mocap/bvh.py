@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from animarium.control.vectors import Floats
 from animarium.core import limits
+from animarium.core.compiled.vectors import Floats
 from animarium.core.errors import InputError, brief
 from animarium.creatures.human.mocap.capture import ROOT, Capture, pose_skeleton
 

@@ -8,7 +8,7 @@ import numpy as np
 import pybullet_data
 from scipy.spatial.transform import Rotation
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 
 ROOT = -1
 LOOPS = 4

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.errors import InputError, brief
 from animarium.creatures.human.mocap.capture import Capture
 from animarium.creatures.human.mocap.cleanup import runs

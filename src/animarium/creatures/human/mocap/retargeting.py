@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from animarium.control.vectors import Floats
+from animarium.core.compiled.vectors import Floats
 from animarium.core.errors import InputError
 from animarium.creatures.human.curves import (
     COLUMNS,
