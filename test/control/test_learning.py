@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from commands import animarium, rows
 
+from animarium.api import Signals
 from animarium.control.categories import CategoryMemory
 from animarium.control.perception.attention import Attention
+from animarium.control.perception.state import PerceptualState
 from animarium.control.q_learning import DISCOUNT, PolicyFile, PolicySettings, QLearner
 
 
@@ -59,3 +61,19 @@ def test_the_train_command_writes_a_policy_that_runs():
     animarium("run", "crab", "--duration=2", "--transport=direct", *changes)
     assert "not empty" in animarium("train", "crab", "--out=out", status=2).stderr
     assert "0 agents with a policy" in animarium("train", "forager", "--out=no", status=2).stderr
+
+
+@pytest.mark.parametrize("order", [range(6), (2, 0, 4, 3, 1, 5)])
+def test_a_percept_is_unpacked_in_any_order(order):
+    names = (
+        "position/a",
+        "function/grip/b",
+        "velocity/a",
+        "feature/x/0",
+        "feature/x/1",
+        "feature/y/z/0",
+    )
+    state = PerceptualState(0, Signals([names[i] for i in order], order))
+    assert (state.position, state.function, state.velocity) == ({"a": 0}, {"grip/b": 1}, {"a": 2})
+    assert sorted(state.feature("x")) == [3, 4] and state.feature("y/z").tolist() == [5]
+    assert state.features("y") == ["y/z"] and not len(state.feature("absent"))

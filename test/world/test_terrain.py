@@ -29,10 +29,8 @@ def test_pybullet_has_the_hills_where_they_are_drawn_also_after_a_load():
         load_document(simulation, save_document(simulation, None))
         (field,) = simulation.world.heightfields
         for x, y, z in field.triangles().mean(axis=1)[::37]:
-            hits = simulation.world.bullet.trace(
-                "khepera", np.array([x, y, 1]), np.array([[0, 0, -2.0]])
-            )
-            assert 1 - 2 * hits.fractions[0] == pytest.approx(z, abs=0.003)
+            (hit,) = simulation.world.bullet._bullet.rayTest((x, y, 1), (x, y, -1))
+            assert hit[3][2] == pytest.approx(z, abs=0.003)
 
 
 @pytest.mark.parametrize(

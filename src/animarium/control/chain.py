@@ -1,12 +1,13 @@
 """An agent models its own body as a kinematic chain, built from its URDF and rooted at any link."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from animarium.control.dynamics import BASE, SUMS, Tree, fill_dynamics, fill_jacobian, pose_bodies
+from animarium.core.compiled import bound
 from animarium.core.compiled.vectors import Floats
 from animarium.robot.description import Robot, Transform
 from animarium.scenario.world import GRAVITY
@@ -97,10 +98,14 @@ class Chain:
             raise ValueError(f"found {vector.shape} values for {len(self.tree.masses)} joints")
         return vector
 
+    @cached_property
+    def _pose_bodies(self) -> Callable[[Floats, Floats], None]:
+        return bound(pose_bodies, self.tree, later=(self.tree.masses, self._frames))
+
     def pose(self, positions: ArrayLike) -> Floats:
         """Return each body's frame at these joint positions, for `transform` and `jacobian`."""
         frames = self._frames.copy()
-        pose_bodies(self.tree, self._vector(positions), frames)
+        self._pose_bodies(self._vector(positions), frames)
         return frames
 
     def mount(self, link: str) -> tuple[int, Transform]:

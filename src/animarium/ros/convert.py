@@ -19,6 +19,7 @@ from animarium.hardware.sensing.encodings import decode_raw
 from animarium.msg import Signals as SignalsMessage
 from animarium.robot.camera import CameraIntrinsics
 from animarium.ros.graph import RELIABLE
+from animarium.ros.wire import PACKINGS, Wire
 
 
 class Conversion(NamedTuple):
@@ -140,6 +141,7 @@ class SignalPublisher:
         self._message = self._conversion.message()  # reused, since building one is slow
         self._header = getattr(self._message, "header", Header())
         self._header.frame_id = frame
+        self._wire = Wire(signal, self._conversion) if signal in PACKINGS else None
         if signal is Scan and rate:
             self._message.scan_time = 1 / rate
 
@@ -148,6 +150,9 @@ class SignalPublisher:
         return int(self._publisher.get_subscription_count())
 
     def publish(self, stamp: Time, signal: Signal) -> None:
+        if self._wire:
+            self._publisher.publish(self._wire.write(self._message, stamp, signal))
+            return
         self._header.stamp = stamp
         self._conversion.fill(self._message, signal)
         self._publisher.publish(self._message)

@@ -1,5 +1,6 @@
 """This module converts between simulation ticks and ROS time stamps."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from builtin_interfaces.msg import Time
@@ -13,7 +14,9 @@ def nanoseconds(stamp: Time) -> int:
     return int(stamp.sec * SECOND + stamp.nanosec)
 
 
+@lru_cache(maxsize=4)
 def as_message(nanoseconds: int) -> Time:
+    """Return a stamp. It is shared, since every node needs the same one, so do not change it."""
     sec, nanosec = divmod(nanoseconds, SECOND)
     return Time(sec=sec, nanosec=nanosec)
 

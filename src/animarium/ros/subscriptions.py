@@ -10,7 +10,8 @@ from rclpy.qos import HistoryPolicy, QoSProfile, ReliabilityPolicy
 from animarium.core.signals import Signal
 from animarium.ros.convert import CONVERSIONS, TWIST
 from animarium.ros.stamps import PROBE, Stamps, nanoseconds
-from animarium.runtime.lockstep.wiring import Input, Wiring
+from animarium.ros.wire import PACKINGS, Wire, stamp_of
+from animarium.runtime.lockstep.wiring import Input, Timing, Wiring
 
 ANY_PUBLISHER = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 LOSSLESS = QoSProfile(history=HistoryPolicy.KEEP_ALL)
@@ -39,8 +40,11 @@ class LockstepSubscription:
             None,
         )
         self._warned = False
+        self._wire = Wire(port.signal, self._conversion) if port.signal in PACKINGS else None
+        self._read = self._wire.read if self._wire else self._conversion.read
+        self._lifetime = port.period + (port.timing is Timing.PREVIOUS)
         self.subscription = node.create_subscription(
-            self._conversion.message, topic, self._receive, LOSSLESS
+            self._conversion.message, topic, self._receive, LOSSLESS, raw=bool(self._wire)
         )
         self.topic: str = self.subscription.topic_name
         self.reader: str = node.get_fully_qualified_name()
@@ -52,13 +56,14 @@ class LockstepSubscription:
         return None if self.subscription.get_publisher_count() else f"a publisher of {self.topic}"
 
     def _receive(self, message: Any) -> None:
-        stamp = nanoseconds(message.header.stamp)
+        stamp = stamp_of(message) if self._wire else nanoseconds(message.header.stamp)
         stamps, latest_possible = self._horizon()
         tick = stamps.tick(stamp)
         if stamp == PROBE:
             self.crossed = True
         elif tick is not None and tick <= latest_possible:
-            self._deliver(self._port.topic, tick, self._conversion.read(message))
+            if tick + self._lifetime > latest_possible:  # or else a later sample will be read
+                self._deliver(self._port.topic, tick, self._read(message))
         elif stamp >= stamps.offset and not self._warned:
             self._warned = True
             self._node.get_logger().warning(

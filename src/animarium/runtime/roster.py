@@ -40,10 +40,12 @@ class Roster:
             clocks |= {(period, link.body.born % period) for period in link.wiring.sensors.values()}
         if planar:  # turns of one length let a batch step worlds of different ages together
             clocks.add((math.gcd(*(period for period, _ in clocks)), 0))
-        self._clocks = list(clocks)
+        self._clocks = [] if (1, 0) in clocks else list(clocks)
 
     def ticks_to_next(self, tick: int) -> int:
         """Return the number of ticks until anything is next due."""
+        if not self._clocks:  # something is due at every tick
+            return 1
         return min([period - (tick - phase) % period for period, phase in self._clocks])
 
     def deliver(self, name: str) -> None:

@@ -47,7 +47,8 @@ class RunFolder(Observer):
 
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
         self._tables.observe(simulation, events)
-        self._keep_scene(simulation.world)
+        if simulation.world.tick % simulation.world.settings.rate == 0:
+            self._keep_scene(simulation.world)
         now = time.monotonic()
         if now >= self._save_at:
             self.save_state()

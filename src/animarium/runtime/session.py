@@ -1,5 +1,7 @@
 """A session runs a simulation against the wall clock, and does jobs between its steps."""
 
+import gc
+import math
 import os
 import time
 from collections import deque
@@ -53,6 +55,12 @@ class Session:
 
     def run(self) -> str:
         """Step until the run is over, and say why it is."""
+        try:
+            return self._run()
+        finally:
+            gc.unfreeze()
+
+    def _run(self) -> str:
         simulation = self.simulation
         simulation.notify()
         while not (ended := self.ended):
@@ -80,7 +88,7 @@ class Session:
         self.lead = min(self.lead, left * self.speed) if left > 0 and not self.paused else 0.0
 
     def set_speed(self, speed: float) -> None:
-        self.speed, self._next_step_at = speed, 0.0
+        self.speed, self._next_step_at, self.lead = speed, 0.0, 0.0
 
     def advance(self, seconds: float) -> None:
         """Step at full speed, at least once, and then stay paused."""
@@ -93,11 +101,17 @@ class Session:
     def _step(self, paced: bool = False) -> None:
         simulation, started = self.simulation, time.monotonic()
         sensed = simulation.sense()
-        seconds = sensed[1] / simulation.world.settings.rate
+        if self.speed < math.inf:
+            self._pace(started, sensed[1] / simulation.world.settings.rate, paced)
+        simulation.turn(sensed)
+        if self._warm:
+            self.wall_seconds += time.monotonic() - started
+        else:
+            gc.freeze()  # or each full collection would walk all the code that has been loaded
+            self._warm = True
+
+    def _pace(self, started: float, seconds: float, paced: bool) -> None:
         on_time = not self.paused and 0 <= started - self._next_step_at < MAX_LAG
         self._next_step_at = (self._next_step_at if on_time else started) + seconds / self.speed
         self.lead = seconds if paced else 0.0
         self._update_lead()
-        simulation.turn(sensed)
-        self.wall_seconds += time.monotonic() - started if self._warm else 0
-        self._warm = True

@@ -1,22 +1,25 @@
 """This module writes the CSV files of a run folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from animarium.core.errors import InputError
+from animarium.core.kernels.forms import parts_of
 from animarium.core.signals import Image, Scan, Signal
 from animarium.core.stage import BEHAVIOUR, EVENT
 from animarium.core.state import State
 from animarium.core.storage import csv_text, writing
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.scenario.prisms import Prism
 from animarium.world.body import Body
 from animarium.world.geometry import YAW
 from animarium.world.items import Item
+from animarium.world.object_placing import Placed
 from animarium.world.world import Event, World
 
 HEADERS = {
@@ -34,10 +37,23 @@ def _fixed(value: float) -> str:
     return f"{round(value, 6) + 0.0:.6f}"
 
 
+def _object_cells(prism: Prism, *pose: float) -> str:
+    return ",".join(map(str, [*dict(prism).values(), *(round(value, 3) + 0.0 for value in pose)]))
+
+
 def _is_traced(signal: Signal) -> bool:
     """Return whether a signal is traced. Pictures and long scans would swamp the table."""
     many_rays = isinstance(signal, Scan) and len(signal.ranges) > MAX_TRACED_RAYS
     return not (many_rays or isinstance(signal, Image))
+
+
+class _Trace(NamedTuple):
+    """While a body's signals have this layout, these of their values fill this format."""
+
+    body: Body
+    layout: list[Any]
+    form: str
+    picked: list[int]
 
 
 class Tables(Observer):
@@ -48,10 +64,11 @@ class Tables(Observer):
         self._pending: dict[str, list[str]] = {}
         self._sizes: dict[str, int] = {}
         self._columns: dict[str, list[str]] = {}
-        self._traced: dict[str, Body] = {}
+        self._traced: dict[str, _Trace] = {}
         self._items: dict[int, Item] = {}
         self._objects: dict[str, str] = {}
         """This holds the cells of each object's latest row."""
+        self._placed: dict[str, Placed] = {}
         self._roster: object = None
         self._row: tuple[int, int] | None = None
         self._episode: int | None = None
@@ -114,19 +131,34 @@ class Tables(Observer):
         for name, link in simulation.roster.traced.items():
             if link.body.alive:
                 latest = simulation.latest(name)
-                values = {
-                    f"{topic}/{column}": value
-                    for topic in (*link.body.sensors, "joint_commands", "actions")
-                    if topic in latest and _is_traced(latest[topic])
-                    for column, value in latest[topic].columns().items()
-                    if not column.startswith((BEHAVIOUR, EVENT))  # events.csv has those
-                }
-                if self._traced.setdefault(name, link.body) is not link.body:
-                    self._traced[name] = link.body
-                    self._make_way(f"signals/{name}.csv", values)
-                self._trace(f"signals/{name}.csv", simulation.world.time, values)
+                topics = (*link.body.sensors, "joint_commands", "actions")
+                signals = [(t, latest[t]) for t in topics if t in latest and _is_traced(latest[t])]
+                self._trace_agent(link.body, simulation.world.time, signals)
 
-    def _make_way(self, name: str, values: dict[str, float]) -> None:
+    def _trace_agent(self, body: Body, time: float, signals: list[tuple[str, Signal]]) -> None:
+        """Write a row by one format, for as long as the signals keep their columns."""
+        layout, numbers, name = list[Any](), list[float](), f"signals/{body.name}.csv"
+        for topic, signal in signals:
+            own, values = parts_of(signal)
+            layout += topic, own
+            numbers.extend(values)
+        known = self._traced.get(body.name)
+        if not (known and known.body is body and known.layout == layout):
+            named = ((topic, column) for topic, signal in signals for column in signal.columns())
+            places = {
+                f"{topic}/{column}": place
+                for place, (topic, column) in enumerate(named)
+                if not column.startswith((BEHAVIOUR, EVENT))  # events.csv has those
+            }
+            if known and known.body is not body:
+                self._make_way(name, places)
+            columns = self._columns_of(name, places)
+            form = "%r," + ",".join("%.7g" * (column in places) for column in columns) + "\n"
+            picked = [places[column] for column in columns if column in places]
+            known = self._traced[body.name] = _Trace(body, layout, form, picked)
+        self._append(name, known.form % (time, *map(numbers.__getitem__, known.picked)))
+
+    def _make_way(self, name: str, values: dict[str, int]) -> None:
         """Move a trace aside if a creature with other columns has taken its agent's name."""
         if name in self._columns and not values.keys() <= set(self._columns[name]):
             self.flush()
@@ -139,15 +171,12 @@ class Tables(Observer):
             del self._columns[name]
             self.episode_starts.pop(name, None)
 
-    def _trace(self, name: str, time: float, values: dict[str, float], form: str = ".7g") -> None:
+    def _columns_of(self, name: str, wanted: Iterable[str]) -> list[str]:
+        """Return a table's columns. A new table begins with those that are wanted."""
         if name not in self._columns:
-            self._columns[name] = list(values)
-            self._append(name, csv_text([["time", *values]]))
-        cells = [
-            format(values[column], form) if column in values else ""
-            for column in self._columns[name]
-        ]
-        self._append(name, f"{time!r},{','.join(cells)}\n")
+            self._columns[name] = list(wanted)
+            self._append(name, csv_text([["time", *wanted]]))
+        return self._columns[name]
 
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
         world = simulation.world
@@ -166,7 +195,9 @@ class Tables(Observer):
             self._row = simulation.episode, world.tick
             self._write_objects(world)
             if world.tick % world.settings.rate == 0 and (census := world.census()):
-                self._trace(POPULATION, world.time, census, ".12g")
+                columns = self._columns_of(POPULATION, census)
+                cells = (f"{census[column]:.12g}" if column in census else "" for column in columns)
+                self._append(POPULATION, f"{world.time!r},{','.join(cells)}\n")
             if world.bodies:
                 self._write_trajectory(world)
 
@@ -181,10 +212,18 @@ class Tables(Observer):
 
     def _write_objects(self, world: World) -> None:
         """Write a row where an object appears, changes or moves, and an empty one where it goes."""
-        present = {
-            name: ",".join(map(str, [*dict(prism).values(), *(round(v, 3) + 0.0 for v in pose)]))
-            for name, (prism, *pose) in world.objects.placed().items()
-        }
+        placed, before = world.objects.placed(), self._placed
+        if placed == before and placed.keys() == self._objects.keys():
+            return
+        self._placed, present = (
+            placed,
+            {
+                name: self._objects[name]
+                if name in self._objects and own == before.get(name)
+                else _object_cells(*own)
+                for name, own in placed.items()
+            },
+        )
         for name in self._objects | present:
             if (cells := present.get(name, "," * 6)) != self._objects.get(name):
                 self._append("objects.csv", f"{world.time!r},{name},{cells}\n")

@@ -55,7 +55,7 @@ class World(WorldInterface):
     @property
     def extinct(self) -> bool:
         """A world is extinct once it has had inhabitants and all of them are dead."""
-        return bool(self.bodies) and not np.count_nonzero(self.worlds.alive)
+        return bool(self.bodies) and not any(self.worlds.alive.data)
 
     def add_obstacles(self, obstacles: Iterable[Obstacle]) -> list[str]:
         free = (name for n in count() if (name := f"obstacle/{n}") not in self.obstacles)

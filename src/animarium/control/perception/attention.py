@@ -22,6 +22,28 @@ def _visit(directions: Floats, visited: Floats, time: float, right: float, left:
             visited[cell] = max(visited[cell], time)
 
 
+@compiled
+def _overwrite(
+    directions: Floats,
+    features: Floats,
+    seen: Floats,
+    time: float,
+    right: float,
+    left: float,
+    samples: Floats,
+) -> None:
+    last = samples.shape[1] - 1
+    for cell, direction in enumerate(directions):
+        beyond = direction - right
+        place = (beyond - math.tau * math.floor(beyond / math.tau)) / (left - right) * last
+        if place <= last:
+            seen[cell], before = time, min(int(place), last - 1)
+            for row, own in enumerate(samples):
+                features[row, cell] = own[before] + (place - before) * (
+                    own[before + 1] - own[before]
+                )
+
+
 class Attention:
     """An attention map holds features, and the times of visits, in cells that divide a full turn.
 
@@ -40,12 +62,10 @@ class Attention:
         return np.asarray((self.directions - right) % math.tau <= left - right)
 
     def see(self, time: float, directions: Floats, features: Mapping[str, ArrayLike]) -> None:
-        """Overwrite the cells in view, from samples at rising `directions`."""
-        cells = self.cells_between(directions[0], directions[-1])
-        unwrapped = directions[0] + (self.directions[cells] - directions[0]) % math.tau
-        for row, name in zip(self.features, self._weights, strict=True):
-            row[cells] = np.interp(unwrapped, directions, np.asarray(features[name], float))
-        self.seen[cells] = time
+        """Overwrite the cells in view, from samples at evenly spaced, rising `directions`."""
+        samples = np.array([features[name] for name in self._weights], float)
+        span = float(directions[0]), float(directions[-1])
+        _overwrite(self.directions, self.features, self.seen, float(time), *span, samples)
 
     def visit(self, time: float, right: float, left: float) -> None:
         _visit(self.directions, self.visited, float(time), right, left)

@@ -2,15 +2,27 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.control.chain import chain_of
+from animarium.control.chain import Chain, chain_of
 from animarium.control.perception.state import Perception, PerceptualBuffer, SensoryBuffer
 from animarium.core.compiled import compiled
-from animarium.core.compiled.vectors import Floats, Vector, add, dot, place, store, vector
+from animarium.core.compiled.vectors import (
+    AXES,
+    Floats,
+    Vector,
+    add,
+    apply,
+    dot,
+    place,
+    store,
+    turned,
+    vector,
+)
 from animarium.core.signals import Attitude, Signals
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 
@@ -44,16 +56,22 @@ class RayPerception(Perception[PartSettings]):
             {**ports.inputs, **{t: anatomy.senses[t] for t in sorted(optional)}}, ports.outputs
         )
 
+    @cached_property
+    def _chain(self) -> Chain:
+        return chain_of(self.anatomy.robot)
+
     def abstract(self, senses: SensoryBuffer, function: Mapping[str, float]) -> PerceptualBuffer:
-        chain, rotation = chain_of(self.anatomy.robot), senses["sensors/attitude"].rotation
-        frames = chain.pose(senses["joint_states"].position)
+        rotation, frames = np.empty((3, 3)), self._chain.pose(senses["joint_states"].position)
+        _fill_rotation(np.array(senses["sensors/attitude"].orientation), rotation)
         buffer = {"attitude": rotation}
         for name, sensor in self.anatomy.sensors.items():
             if sensor.type == "fan":
-                scan, eye = senses[f"sensors/{name}"], rotation @ chain.transform(frames, name)[:3]
-                outline, work = np.empty((len(scan.ranges), 4)), np.empty(len(scan.ranges))
-                count = _fill_corners(scan.ranges, scan.directions, eye, work, outline)
-                buffer[f"outline/{name}"] = outline[:count]
+                scan, (body, to_body) = senses[f"sensors/{name}"], self._chain.mount(name)
+                work = np.empty((len(scan.ranges), 5))
+                count = _fill_corners(
+                    scan.ranges, scan.directions, rotation, frames[body], to_body, work
+                )
+                buffer[f"outline/{name}"] = work[:count, :4]
             elif sensor.type in ("touch", "grip"):
                 felt = senses[f"sensors/{name}"].columns()
                 buffer |= {f"{sensor.type}/{link}": value for link, value in felt.items() if value}
@@ -61,11 +79,25 @@ class RayPerception(Perception[PartSettings]):
 
 
 @compiled
+def _fill_rotation(quaternion: Floats, rotation: Floats) -> None:
+    for column, axis in enumerate(AXES):
+        store(rotation[:, column], turned(quaternion, axis, 1.0))
+
+
+@compiled
 def _fill_corners(
-    ranges: NDArray[np.float32], directions: Floats, eye: Floats, steps: Floats, outline: Floats
+    ranges: NDArray[np.float32],
+    directions: Floats,
+    rotation: Floats,
+    frame: Floats,
+    mount: Floats,
+    outline: Floats,
 ) -> int:
-    """Fill in an outline from a scan and its eye's transform, and return how many rows it has."""
-    count, last = 0, -2
+    """Fill in an outline from a scan, and return its length. It has one more column to work in.
+
+    The eye has a `mount` on a rigid body, which has a `frame` on a root with this `rotation`.
+    """
+    count, last, steps = 0, -2, outline[:, 4]
     for ray in range(len(ranges)):
         distance = float(ranges[ray])
         if math.isfinite(distance):
@@ -84,7 +116,8 @@ def _fill_corners(
     corners = 0
     for point in range(count):
         if kept[point]:
-            store(outline[corners], place(eye, (outline[point, 0], outline[point, 1], 0.0)))
+            seen = place(frame, place(mount, (outline[point, 0], outline[point, 1], 0.0)))
+            store(outline[corners], apply(rotation, seen))
             outline[corners, 3], corners = outline[point, 3], corners + 1
     return corners
 

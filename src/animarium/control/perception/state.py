@@ -19,31 +19,40 @@ PerceptualBuffer = Mapping[str, ArrayLike]
 
 
 _NOWHERE = slice(0)
-Columns = tuple[list[str], list[int]]
+Names = tuple[str, ...]
 
 
 @lru_cache(maxsize=64)
-def _layout(names: tuple[str, ...]) -> tuple[dict[str, Columns], dict[str, Any]]:
-    """Return the names and columns of each part of a percept, and the columns of each feature."""
-    named: dict[str, Columns] = {part: ([], []) for part in ("position", "velocity", "function")}
+def _parts(names: Names) -> dict[str, tuple[list[str], list[int]]]:
+    """Return the names and columns of the positions, the velocities and the functional state."""
+    parts = {part: (list[str](), list[int]()) for part in ("position", "velocity", "function")}
+    for column, name in enumerate(names):
+        part, _, rest = name.partition("/")
+        if part in parts:
+            parts[part][0].append(rest)
+            parts[part][1].append(column)
+    return parts
+
+
+@lru_cache(maxsize=64)
+def _features(names: Names) -> tuple[dict[str, Any], int]:
+    """Return the columns of each feature, and a column from which all are of features."""
     runs, end = [], len(names)
-    while end:  # from the back, since a feature's last name says how many values it has
-        part, _, rest = names[end - 1].partition("/")
-        feature, _, last = rest.rpartition("/")
-        count = int(last) + 1 if part == "feature" and last.isdecimal() else 1
-        count = (
-            count if count <= end and names[end - count : end] == _numbered(feature, count) else 1
-        )
-        end -= count
-        if part == "feature":
-            runs.append((feature, slice(end, end + count)))
-        elif part in named:
-            named[part][0].append(rest)
-            named[part][1].append(end)
-    spans: dict[str, Any] = {}
-    for feature, run in reversed(runs):
-        spans[feature] = np.r_[spans[feature], run] if feature in spans else run
-    return {part: (own[::-1], at[::-1]) for part, (own, at) in named.items()}, spans
+    while end and names[end - 1].startswith("feature/"):
+        feature, _, last = names[end - 1].removeprefix("feature/").rpartition("/")
+        first = end - 1 - int(last) if last.isdecimal() else -1
+        if first < 0 or names[first:end] != _numbered(feature, end - first):
+            break
+        runs.append((feature, slice(first, end)))
+        end = first
+    spans: dict[str, Any] = dict(reversed(runs))
+    for column, name in (
+        reversed(list(enumerate(names[:end]))) if "feature/" in "".join(names[:end]) else ()
+    ):
+        if name.startswith("feature/"):  # somebody's own perception may list them in any order
+            feature = name.removeprefix("feature/").rpartition("/")[0]
+            spans[feature] = np.r_[column, spans.get(feature, _NOWHERE)]
+    return spans, end
 
 
 class PerceptualState:
@@ -51,11 +60,11 @@ class PerceptualState:
 
     def __init__(self, time: float, percept: Signals) -> None:
         self.time = time
-        named, self._spans = _layout(percept.names)
-        self._values = np.array(percept.values)
+        (self._spans, first), values = _features(percept.names), percept.values
+        self._values = np.fromiter(values, float, len(values))
         self._named = {
-            part: dict(zip(names, map(percept.values.__getitem__, columns), strict=True))
-            for part, (names, columns) in named.items()
+            part: dict(zip(names, map(values.__getitem__, columns), strict=False))
+            for part, (names, columns) in _parts(percept.names[:first]).items()
         }
         self.position, self.velocity = self._named["position"], self._named["velocity"]
         """These map each joint's name to its position and its velocity."""
@@ -98,16 +107,24 @@ class Perception(Stage[OwnSettings]):
             if not name.startswith(EVENT)
         }
         joints = inputs["joint_states"]
-        names = [*_state_names(joints.names, tuple(function))]
-        values = [*joints.position, *joints.velocity, *function.values()]
-        for name, feature in self.abstract(inputs, function).items():
-            values += (flat := np.asarray(feature, float).ravel().tolist())
-            names += _numbered(name, len(flat))
-        return {"percept": Signals.trusted(tuple(names), tuple(values))}
+        features = self.abstract(inputs, function)
+        arrays = [np.asarray(feature, float).ravel() for feature in features.values()]
+        names = _names(joints.names, tuple(function), tuple(features), tuple(map(len, arrays)))
+        values = np.concatenate(arrays).tolist() if arrays else ()
+        own = joints.position + joints.velocity + tuple(function.values())
+        return {"percept": Signals.trusted(names, own + tuple(values))}
 
 
-@lru_cache(maxsize=256)
-def _state_names(joints: tuple[str, ...], function: tuple[str, ...]) -> tuple[str, ...]:
+@lru_cache(maxsize=64)
+def _names(joints: Names, function: Names, features: Names, counts: tuple[int, ...]) -> Names:
+    names = [*_state_names(joints, function)]
+    for feature, count in zip(features, counts, strict=True):
+        names += _numbered(feature, count)
+    return tuple(names)
+
+
+@lru_cache(maxsize=64)
+def _state_names(joints: Names, function: Names) -> Names:
     parts = {"position": joints, "velocity": joints, "function": function}
     return tuple(f"{part}/{name}" for part, names in parts.items() for name in names)
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from animarium.control.servos.model import Model
-from animarium.core.compiled import bound, compiled
+from animarium.core.compiled import bound, compiled, packer
 from animarium.core.compiled.vectors import Floats
 from animarium.core.errors import unknown
 from animarium.core.signals import JointState, Signal, Signals, restore_signal, save_signal
@@ -96,7 +96,7 @@ class TorqueServo(Stage[OwnSettings]):
             f"{q}/{name}" for q in ("acceleration", "load") for name in self.names
         )
         self._last, self._loads = np.zeros((count + 2, count)), np.zeros(2 * count)
-        self._has_last = False
+        self._has_last, self._pack = False, packer(count)
 
     @classmethod
     def ports(cls, settings: OwnSettings, anatomy: Anatomy) -> Ports:
@@ -123,7 +123,8 @@ class TorqueServo(Stage[OwnSettings]):
         if settings is not self._tuned:
             self._tune()
             self._tuned = settings
-        self._position[:], self._velocity[:] = joints.position, joints.velocity
+        self._pack(self._position, 0, *joints.position)
+        self._pack(self._velocity, 0, *joints.velocity)
         self._age += 1
         if (targets := inputs.get("joint_targets", self._targets)) is not self._targets:
             self._follow(targets)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import struct
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -65,3 +66,8 @@ def bound(function: Any, *arguments: Any, later: tuple[Any, ...] = ()) -> Callab
     Choosing a version by the arguments' types takes four times as long as calling it.
     """
     return partial(function.compile(tuple(map(numba.typeof, (*arguments, *later)))), *arguments)
+
+
+def packer(count: int) -> Callable[..., None]:
+    """Return `pack(array, first_byte, *floats)`, which is quicker than assigning a tuple."""
+    return struct.Struct(f"{count}d").pack_into

@@ -15,7 +15,7 @@ _DTYPES = {Scan: np.float32, Image: np.uint8}
 _FLOAT = np.dtype(np.float64)
 
 
-def _parts(signal: Signal) -> tuple[Any, Any]:
+def parts_of(signal: Signal) -> tuple[Any, Any]:
     """Return what must stay the same from one sample to the next, and the values."""
     if isinstance(signal, Signals):
         return signal.names, signal.values
@@ -36,7 +36,7 @@ class Form:
 
     def __init__(self, blank: Signal) -> None:
         self.blank = blank
-        self._layout, values = _parts(blank)
+        self._layout, values = parts_of(blank)
         self.width, self.dtype = len(values), np.dtype(_DTYPES.get(type(blank), _FLOAT))
 
     @classmethod
@@ -60,7 +60,7 @@ class Form:
 
     def values(self, signal: Signal) -> Any:
         """Return a signal's values as one row."""
-        layout, values = _parts(signal)
+        layout, values = parts_of(signal)
         if layout != self._layout:
             raise ValueError(
                 f"an input changed its columns from {brief(self._layout)} to {brief(layout)}, "

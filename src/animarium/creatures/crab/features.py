@@ -31,7 +31,7 @@ _BLURS, _SLOPE, _BEND = (
 
 def pyramid(retina: Floats) -> Floats:
     """Return a retina at three resolutions, each as 32 means of its pixels."""
-    return np.reshape(retina @ _PYRAMID, (-1, WIDTH))
+    return np.asarray(retina @ _PYRAMID).reshape(-1, WIDTH)
 
 
 def blurred(levels: Floats) -> Floats:

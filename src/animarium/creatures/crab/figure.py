@@ -7,35 +7,53 @@ from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled
 from animarium.core.compiled.vectors import Floats
-from animarium.creatures.crab.optics import PIXELS, angle_of
+from animarium.creatures.crab.optics import FOCAL_LENGTH, PIXELS, angle_of
 
 CELLS = 360
 WALLS = 4
 MIN_PIXELS = 3
 """A figure needs this many pixels, since narrower ones are the blur where two walls meet."""
-_CELL_ANGLES = np.arange(CELLS) * math.tau / CELLS
-_PIXEL_ANGLES = angle_of(np.arange(PIXELS)[::-1] + 0.5)
+_APART = np.abs((np.arange(CELLS)[:, None] - np.arange(CELLS) + CELLS // 2) % CELLS - CELLS // 2)
+_RIM = float(angle_of(0.5))
 
 
+@compiled
 def paint(panorama: Floats, retina: Floats, gaze: float) -> None:
     """Copy what is in view into a ring of one-degree cells."""
-    angles = (_CELL_ANGLES + (math.pi - gaze)) % math.tau - math.pi
-    in_view = np.abs(angles) < _PIXEL_ANGLES[-1]
-    panorama[in_view] = np.interp(angles[in_view], _PIXEL_ANGLES, retina[::-1])
+    for cell in range(CELLS):
+        angle = (cell * math.tau / CELLS - gaze + math.pi) % math.tau - math.pi
+        if abs(angle) < _RIM:
+            place = (PIXELS - 1) / 2 - FOCAL_LENGTH * math.tan(angle)
+            pixel = min(int(place), PIXELS - 2)
+            panorama[cell] = retina[pixel] + (place - pixel) * (retina[pixel + 1] - retina[pixel])
+
+
+@compiled
+def _commonest(panorama: Floats, unused: NDArray[np.bool_], tolerance: float) -> float:
+    """Return the intensity of the cell that is like the most unused ones."""
+    best, most = 0.0, -1
+    for shade in panorama:
+        count = 0
+        for cell in range(CELLS):
+            count += unused[cell] & (abs(panorama[cell] - shade) < tolerance)
+        if count > most:
+            best, most = shade, count
+    return best
 
 
 def wall_shades(panorama: Floats, contrast: float) -> Floats:
     """Return the commonest intensities that are spread too widely to be one object's face."""
-    alike, shades = np.abs(panorama[:, None] - panorama) < contrast / 2, list[float]()
+    unused, shades = np.ones(CELLS, np.bool_), list[float]()
     while len(shades) < WALLS:
-        cells = np.flatnonzero(alike[alike.sum(axis=1).argmax()])
+        alike = np.abs(panorama - _commonest(panorama, unused, contrast / 2)) < contrast / 2
+        cells = np.flatnonzero(alike & unused)
         if len(cells) < 20:
             break
-        apart = np.abs((cells[:, None] - cells + CELLS / 2) % CELLS - CELLS / 2)
+        apart = _APART[cells][:, cells]
         shade = float(np.median(panorama[cells]))
         if np.median(apart, axis=1).min() >= 10:
             shades.append(shade)
-        alike[:, cells] = alike[:, np.abs(panorama - shade) < contrast] = False
+        unused[cells] = unused[np.abs(panorama - shade) < contrast] = False
     return np.array(shades)
 
 

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -46,14 +46,12 @@ class Place:
     visited: float
     handled: bool = False
     """This is true once Roger has weighed the object, or found that he cannot."""
+    best: Reading = field(init=False)
+    centre: complex = field(init=False)
 
-    @property
-    def best(self) -> Reading:
-        return Reading(*self.readings[0].tolist())
-
-    @property
-    def centre(self) -> complex:
-        return complex(self.best.x, self.best.y)
+    def __post_init__(self) -> None:
+        self.best = Reading(*self.readings[0].tolist())
+        self.centre = complex(self.best.x, self.best.y)
 
     def extent(self, eye: complex) -> tuple[float, float]:
         """Return the directions from an eye to the object's right and left edges."""

@@ -3,12 +3,14 @@
 import cmath
 import math
 from collections.abc import Iterator
+from dataclasses import fields
 
 import numpy as np
 
 from animarium.control.categories import CategoryMemory
 from animarium.control.perception.attention import Attention
 from animarium.control.perception.state import PerceptualState
+from animarium.core.compiled import compiled
 from animarium.core.compiled.vectors import Floats
 from animarium.core.state import State
 from animarium.creatures.crab import features
@@ -25,6 +27,14 @@ STILL = 0.05
 """An eye is still below this many rad/s. Only a still eye can tell that something else moves."""
 _SAMPLES = np.linspace(-FIELD, FIELD, 161)
 _COARSE = angle_of((np.arange(features.WIDTH)[::-1] + 0.5) * PIXELS / features.WIDTH)
+_SAMPLING = np.array([np.interp(_SAMPLES, _COARSE, unit[::-1]) for unit in np.eye(features.WIDTH)])
+
+
+@compiled
+def _fill_centrality(directions: Floats, gaze: float, centrality: Floats) -> None:
+    for cell, direction in enumerate(directions):
+        turns = (direction - gaze) / math.tau
+        centrality[cell] = 1 - 2 * abs(turns - np.rint(turns))
 
 
 class Room:
@@ -36,9 +46,6 @@ class Room:
         self.places: list[Place] = []
 
     def see(self, state: PerceptualState, left: Eye, right: Eye) -> None:
-        def sampled(coarse: Floats) -> Floats:
-            return np.clip(np.interp(_SAMPLES, _COARSE, coarse[::-1]), 0, 1)
-
         def coarsest(name: str) -> Floats:
             return np.asarray(state.feature(name, features.WIDTH)[0])
 
@@ -46,20 +53,15 @@ class Room:
         fine, _, broad = state.feature("left/gaussian", len(features.STRIDES), features.WIDTH)[:, 0]
         vergence = right.gaze - left.gaze + coarsest("disparity") / FOCAL_LENGTH
         still = abs(state.velocity["neck"]) + abs(state.velocity["left_eye"]) < STILL
-        maps = {
-            "figure": ((figures[:, :1] <= directions) & (directions <= figures[:, 1:2])).any(
-                axis=0
-            ),
-            "contrast": sampled(4 * np.abs(fine - broad)),
-            "nearness": sampled(2 * vergence),
-            "motion": sampled(10 * still * np.abs(coarsest("left/motion_gradient"))),
-            "centrality": np.zeros(len(directions)),
-        }
+        motion = 10 * still * np.abs(coarsest("left/motion_gradient"))
+        coarse = np.array([4 * np.abs(fine - broad), 2 * vergence, motion])
+        maps = np.zeros((len(WEIGHTS), len(directions)))
+        np.minimum(np.maximum(coarse @ _SAMPLING, 0), 1, out=maps[1:4])
+        for first, end in directions.searchsorted(figures[:, :2]).tolist():
+            maps[0, first:end] = 1
         attention = self.attention
-        attention.see(state.time, directions, maps)
-        attention.features[-1] = 1 - np.abs(
-            (attention.directions - left.gaze + math.pi) % math.tau / math.pi - 1
-        )
+        attention.see(state.time, directions, dict(zip(WEIGHTS, maps, strict=True)))
+        _fill_centrality(attention.directions, left.gaze, attention.features[-1])
         for place in self._in_view(left, FIELD + math.radians(25)):
             right_edge, left_edge = place.extent(left.at)
             attention.visit(place.visited, right_edge - MARGIN, left_edge + MARGIN)
@@ -101,10 +103,11 @@ class Room:
         return [each for place in self.places if place is not but for each in place.capsules()]
 
     def save(self) -> State:
-        places = [dict(vars(place)) for place in self.places]
+        given = [field.name for field in fields(Place) if field.init]
+        places = [{name: getattr(place, name) for name in given} for place in self.places]
         return {"attention": self.attention.save(), "memory": self.memory.save(), "places": places}
 
     def restore(self, state: State) -> None:
         self.attention.restore(state["attention"])
         self.memory.restore(state["memory"])
-        self.places = [Place(**fields) for fields in state["places"]]
+        self.places = [Place(**saved) for saved in state["places"]]

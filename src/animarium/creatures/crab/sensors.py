@@ -5,13 +5,13 @@ import math
 import numpy as np
 from pydantic import Field
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import bound, compiled
+from animarium.core.kernels.base import Array, Indices
 from animarium.core.shapes import OBSTACLE_SHADE, Sector
 from animarium.core.signals import Image
 from animarium.core.stage import PartSettings
 from animarium.creatures.crab.optics import PIXELS, angle_of, direction, phong
 from animarium.creatures.crab.rules import Fixation
-from animarium.robot.description import Transform
 from animarium.world.bullet.solids import Hits
 from animarium.world.geometry import Floats
 from animarium.world.parts import Sensor
@@ -33,16 +33,17 @@ def _directions(pixels: Floats) -> Floats:
 
 
 _SIDES = _directions(np.arange(PIXELS + 1.0))
+_MEAN = np.full(SUBSAMPLES, 1 / SUBSAMPLES)
 _WITHIN = _directions(
     np.arange(float(PIXELS))[:, None] + (np.arange(SUBSAMPLES) + 0.5) / SUBSAMPLES
 )
 
 
 @compiled
-def _shade(rays: Floats, hits: Hits, lamp: complex, surfaces: Floats, light: Floats) -> None:
+def _shade(hits: Hits, lamp: complex, surfaces: Floats, light: Floats) -> None:
     """Fill in each ray's light. A row of `surfaces` is an id, a shade and 1 if that is uniform."""
-    row = 0
-    for index, ray in enumerate(rays):
+    row, lamp = 0, lamp - complex(hits.origin[0], hits.origin[1])
+    for index, ray in enumerate(hits.rays[: len(light)]):
         while surfaces[row, 0] != hits.ids[index]:
             row = (row + 1) % len(surfaces)
         light[index] = surfaces[row, 1]
@@ -51,6 +52,27 @@ def _shade(rays: Floats, hits: Hits, lamp: complex, surfaces: Floats, light: Flo
             way = lamp - hits.fractions[index] * complex(ray[0], ray[1])
             to_lamp, to_eye = direction(way.real, way.imag), direction(-ray[0], -ray[1])
             light[index] = phong(surfaces[row, 1], normal, to_lamp, to_eye)
+
+
+@compiled
+def _find_edges(sides: Floats, within: Floats, aims: Floats, edges: Indices, light: Floats) -> int:
+    """Give each pixel the mean of its sides. List and count edges, and aim rays at them."""
+    count = 0
+    for pixel in range(PIXELS):
+        light[pixel] = (sides[pixel] + sides[pixel + 1]) / 2
+        if abs(sides[pixel + 1] - sides[pixel]) > EDGE:
+            for sample in range(SUBSAMPLES):
+                for axis in range(2):
+                    aims[count * SUBSAMPLES + sample, axis] = within[pixel, sample, axis]
+            edges[count], count = pixel, count + 1
+    return count
+
+
+@compiled
+def _expose(light: Floats, noise: Floats, pixels: Array) -> None:
+    for pixel in range(PIXELS):
+        light[pixel] = min(max(light[pixel] + noise[pixel], 0.0), 1.0)
+        pixels[pixel] = round(255 * light[pixel])
 
 
 class RetinaSettings(PartSettings):
@@ -67,22 +89,20 @@ class Retina(Sensor[RetinaSettings]):
 
     def prepare(self) -> None:
         self._physics = self.world.bullet
-        self._reach = math.hypot(*self.world.settings.size)
+        reach, room = math.hypot(*self.world.settings.size), PIXELS * SUBSAMPLES
+        self._sides, self._within = reach * _SIDES, reach * _WITHIN
+        self._rays = self._physics.rays(self.body.name, self.link, room)
+        self._shade = bound(_shade, self._rays.hits, later=(0j, _SIDES, np.zeros(0)))
+        self._edges, self._pixels = np.zeros(PIXELS, np.int64), np.zeros(PIXELS, np.uint8)
         self._latest = np.full(PIXELS, BODY_SHADE)
 
-    def _eye(self) -> Transform:
-        return self._physics.bodies[self.body.name].transform_link_to_map(self.link)
-
-    def _trace(self, eye: Transform, directions: Floats) -> tuple[Floats, Hits]:
-        rays = directions @ (self._reach * eye[:3, :2].T)
-        return rays, self._physics.trace(self.body.name, eye[:3, 3], rays)
-
-    def _radiance(self, eye: Transform, directions: Floats) -> Floats:
-        (rays, hits), light = self._trace(eye, directions), np.empty(len(directions))
-        ids = sorted(set(hits.ids.tolist()))
+    def _radiance(self, aims: Floats | None, count: int) -> Floats:
+        """Return the light along some rays, or with None along those between the last ones."""
+        if aims is not None:
+            self._rays.aims[:count] = aims
+        ids, light = set(self._rays.cast(count, aims is None).ids[:count].tolist()), np.empty(count)
         surfaces = np.array([(body_id, *self._surface(body_id)) for body_id in ids], float)
-        lamp = complex(self.body.x - eye[0, 3], self.body.y - eye[1, 3])
-        _shade(rays, hits, lamp, surfaces, light)
+        self._shade(complex(self.body.x, self.body.y), surfaces, light)
         return light
 
     def _surface(self, body_id: int) -> tuple[float, bool]:
@@ -95,23 +115,20 @@ class Retina(Sensor[RetinaSettings]):
         return self._physics.wall_shades.get(body_id, OBSTACLE_SHADE if name else SKY), True
 
     def read(self) -> Image:
-        sides = self._radiance(eye := self._eye(), _SIDES)
-        light, edges = (
-            (sides[1:] + sides[:-1]) / 2,
-            (np.abs(sides[1:] - sides[:-1]) > EDGE).nonzero()[0],
-        )
-        if len(edges):
-            samples = self._radiance(eye, _WITHIN[edges].reshape(-1, 2))
-            light[edges] = samples.reshape(-1, SUBSAMPLES).sum(axis=1) / SUBSAMPLES
-        self._latest = (light + self.random.normal(0, self.settings.noise, PIXELS)).clip(0, 1)
-        return Image(np.rint(255 * self._latest))
+        sides, light = self._radiance(self._sides, PIXELS + 1), self._latest
+        if count := _find_edges(sides, self._within, self._rays.aims, self._edges, light):
+            samples = self._radiance(None, count * SUBSAMPLES)
+            light[self._edges[:count]] = samples.reshape(count, -1) @ _MEAN
+        _expose(light, self.random.normal(0, self.settings.noise, PIXELS), self._pixels)
+        return Image(self._pixels)
 
     def fixated(self) -> str | None:
         """Return the name of what lies on its axis, if the eye is steady."""
         body = self._physics.bodies[self.body.name]
         if body.turning_speed(self.link) > FIXATION_SPEED:
             return None
-        (body_id,) = self._trace(self._eye(), _SIDES[PIXELS // 2, None])[1].ids.tolist()
+        self._rays.aims[0] = self._sides[PIXELS // 2]
+        body_id = self._rays.cast(1).ids.item(0)
         return None if self._surface(body_id)[1] else self._physics.names[body_id]
 
     def fields(self) -> list[Sector]:

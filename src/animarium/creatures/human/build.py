@@ -1,12 +1,14 @@
 """This module measures the humanoid, and solves for the joint angles that give a pose."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 
 import numpy as np
 from transforms3d.euler import euler2mat
 
 from animarium.control.chain import chain_of
+from animarium.core.compiled import bound
 from animarium.core.compiled.vectors import Floats
 from animarium.creatures.human import legs
 from animarium.creatures.human.curves import COLUMNS, PITCH, ROLL, UPPER, Curves, Z
@@ -49,7 +51,7 @@ class Build:
             half_height - up,
         )
         measures = self.half_hips, self.thigh, self.shank, self.toe, self.heel, self.ankle_height
-        self._legs = legs.Legs(*map(float, measures))
+        self.legs = legs.Legs(*map(float, measures))
         self._outlines = {
             link: np.concatenate([solid.surface() for solid in own])
             for link, own in robot.solids.items()
@@ -61,20 +63,24 @@ class Build:
         """Return the ankle's position, given that the foot rolls on its toe or heel edge."""
         rows = np.ascontiguousarray(poses).reshape(-1, COLUMNS)
         return np.reshape(
-            [legs.ankle(self._legs, row, foot) for row in rows], (*poses.shape[:-1], 3)
+            [legs.ankle(self.legs, row, foot) for row in rows], (*poses.shape[:-1], 3)
         )
 
     def highest_pelvis(self, poses: Curves) -> Floats:
         """Return the height of the pelvis at which a leg would be at full stretch."""
         rows = np.ascontiguousarray(poses).reshape(-1, COLUMNS)
-        return np.array([legs.highest_pelvis(self._legs, row) for row in rows]).reshape(
+        return np.array([legs.highest_pelvis(self.legs, row) for row in rows]).reshape(
             poses.shape[:-1]
         )
+
+    @cached_property
+    def _fill_angles(self) -> Callable[[Curves, Floats], None]:
+        return bound(legs.fill_angles, self.legs, self._limits, later=(np.zeros(0), np.zeros(0)))
 
     def angles(self, pose: Curves) -> Floats:
         """Return the joint angles that give a pose, in the order of JOINTS."""
         angles = np.empty(len(JOINTS))
-        legs.fill_angles(self._legs, self._limits, np.ascontiguousarray(pose), angles)
+        self._fill_angles(np.ascontiguousarray(pose), angles)
         return angles
 
     def top(self, pose: Curves) -> float:

@@ -55,6 +55,11 @@ class HumanController(TaskController[HumanSettings]):
         settings.warn_of_flawed_clips(self.build)
         self.gait = Gait(settings.cycles(self.build), self.build, self._standing())
         self.surroundings = ObstacleMap(anatomy.robot.height)
+        build, feet = self.build, [chain_of(anatomy.robot).mount(f"{side}_ankle") for side in "lr"]
+        sole = np.transpose([(edge, 0, -build.ankle_height, 1) for edge in (build.heel, build.toe)])
+        self._feet = np.array([body for body, _ in feet])
+        self._soles = np.array([to_body @ sole for _, to_body in feet])
+        """These are the heel and toe of each foot, as columns in the frame of its rigid body."""
         self._goals_tried, self._rotation = -1, np.eye(3)
 
     def _standing(self) -> Curves:
@@ -76,13 +81,10 @@ class HumanController(TaskController[HumanSettings]):
         """Return the pelvis's height above the lowest heel or toe, or in the air the gait's."""
         if not state.features("touch"):
             return float(self.gait.pose[Z])
-        chain, build = chain_of(self.anatomy.robot), self.build
+        chain = chain_of(self.anatomy.robot)
         frames = chain.pose([state.position[joint] for joint in chain.names])
-        sole = np.array([(edge, 0, -build.ankle_height, 1) for edge in (build.heel, build.toe)])
-        feet = [
-            self._rotation[2] @ chain.transform(frames, f"{s}_ankle")[:3] @ sole.T for s in "lr"
-        ]
-        return -float(np.concatenate(feet).min())
+        heights = self._rotation[2] @ (frames[self._feet, :3] @ self._soles)
+        return -float(min(heights.ravel().tolist()))
 
     def choose(self, state: PerceptualState) -> list[Task[Any]]:
         goals, tried = self.settings.goals, self._goals_tried
@@ -97,9 +99,10 @@ class HumanController(TaskController[HumanSettings]):
         self.move(
             JOINTS, angles.tolist(), ((self.build.angles(later) - angles) / self.period).tolist()
         )
+        pose, rates = now.tolist(), ((later - now) / self.period).tolist()
         for name, column in GUIDED.items():
-            self.actions[f"guide/{name}"] = now[column]
-            self.actions[f"guide/{name}_rate"] = (later[column] - now[column]) / self.period
+            self.actions[f"guide/{name}"] = pose[column]
+            self.actions[f"guide/{name}_rate"] = rates[column]
 
     def view(self, name: str) -> Signals:
         gait = self.gait

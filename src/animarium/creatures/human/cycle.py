@@ -49,7 +49,7 @@ class Cycle:
         down = np.column_stack([_with_one_swing(foot) for foot in contacts[first:last].T])
         return cls(cleaned(laps, np.tile(down, (5, 1)), build)[2 * count : 3 * count], down, stride)
 
-    @property
+    @cached_property
     def period(self) -> float:
         return len(self.curves) / FRAME_RATE
 

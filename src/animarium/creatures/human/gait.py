@@ -1,11 +1,13 @@
 """The gait repeats stride cycles, warps them step by step, and blends each change of clip."""
 
 import cmath
+import math
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from animarium.core.compiled import compiled
 from animarium.core.state import State, restore_array
 from animarium.creatures.human.build import Build
 from animarium.creatures.human.curves import (
@@ -16,12 +18,14 @@ from animarium.creatures.human.curves import (
     YAW,
     Curves,
     X,
+    Y,
     Z,
     place_of,
     put_at,
     smoothstep,
 )
 from animarium.creatures.human.cycle import Cycle
+from animarium.creatures.human.legs import highest_pelvis
 
 STAND = "stand"
 HEIGHTS = [foot + Z for foot in FEET]
@@ -40,6 +44,27 @@ class StepWarp(NamedTuple):
     lengthen: float = 0.0
     lift: float = 0.0
     """`lengthen` and `lift` are in metres. A lifted foot rises before it goes forward."""
+
+
+@compiled
+def _put_in_frames(frames: Curves, pose: Curves) -> None:
+    for part in PLACED:
+        place = complex(pose[part + X], pose[part + Y]) * cmath.rect(1.0, frames[part + YAW])
+        pose[part + X], pose[part + Y] = (
+            frames[part + X] + place.real,
+            frames[part + Y] + place.imag,
+        )
+        pose[part + YAW] += frames[part + YAW]
+
+
+@compiled
+def _settle(offset: Curves, rate: Curves, goal: Curves, seconds: float) -> None:
+    """Move an offset towards its goal, as critically damped springs would."""
+    for column, spring in enumerate(SETTLING):
+        gap, decay = offset[column] - goal[column], math.exp(-spring * seconds)
+        swell = (rate[column] + spring * gap) * seconds
+        offset[column] = goal[column] + (gap + swell) * decay
+        rate[column] = (rate[column] - spring * swell) * decay
 
 
 class Gait:
@@ -96,14 +121,7 @@ class Gait:
                     start, end = self.cycle.swing(side, time)
                     travelled = self.cycle.at(start + self._carried(side, time) * (end - start))
                     put_at(pose, foot, place_of(travelled, foot))
-        for part in PLACED:
-            turn = self._frames[part + YAW]
-            put_at(
-                pose,
-                part,
-                place_of(self._frames, part) + place_of(pose, part) * cmath.rect(1, turn),
-            )
-            pose[part + YAW] += turn
+        _put_in_frames(self._frames, pose)
         return pose
 
     def lifting(self) -> int | None:
@@ -185,10 +203,7 @@ class Gait:
         self.pace += (pace - self.pace) * min(seconds / PACE_SETTLING, 1)
         earlier, before = self._time, self.pose
         self._time += seconds * (1 if self.clip == STAND else self.pace)
-        gap, decay = self._offset - self.warp, np.exp(-SETTLING * seconds)
-        swell = (self._offset_rate + SETTLING * gap) * seconds
-        self._offset = self.warp + (gap + swell) * decay
-        self._offset_rate = (self._offset_rate - SETTLING * swell) * decay
+        _settle(self._offset, self._offset_rate, self.warp, seconds)
         self._jumps[: YAW + 1] *= self._fading(self._progress, self._stepping, earlier)
         played = self._played(self._time)
         for side, foot in enumerate(FEET):
@@ -199,8 +214,9 @@ class Gait:
                 if self._progress(side, earlier) == 1:
                     self._jumps[place] = (before - played)[place]
         self.pose = played + self._offset + self._jumps
-        self.pose[HEIGHTS] = np.maximum(self.pose[HEIGHTS], 0)
-        self.pose[Z] = min(self.pose[Z], float(self._build.highest_pelvis(self.pose)))
+        for height in HEIGHTS:
+            self.pose[height] = max(self.pose[height], 0)
+        self.pose[Z] = min(self.pose[Z], highest_pelvis(self._build.legs, self.pose))
         self._rate = (self.pose - before) / seconds
 
     def _fading(self, progress: Callable[[int, float], float], side: int, earlier: float) -> float:

@@ -81,18 +81,37 @@ def _select(
 ) -> int:
     """List the cells of a kind within a width of a line: how far along and left, and how high."""
     count, back = 0, cmath.rect(1.0, -heading)
+    for cell in table:  # the walls are listed from the end of `found`, which the rest cannot reach
+        if kind != 2 and _kind(cell, stature) == 2:
+            count += 1
+            store(found[-count], (cell[0], cell[1], 0.0))
+    count, walls = 0, found[len(found) - count :]
     for cell in table:
         place = (CELL * complex(cell[0], cell[1]) - origin) * back
         if _kind(cell, stature) == kind and abs(place.imag) < width:
             # The foot or the top of a wall may fall in the cell beside it.
-            for other in table[: len(table) * (kind != 2)]:
-                apart = (other[0] - cell[0]) ** 2 + (other[1] - cell[1]) ** 2
-                if apart <= (GAP / CELL) ** 2 and _kind(other, stature) == 2:
+            for other in walls[: len(walls) * (kind != 2)]:
+                if (other[0] - cell[0]) ** 2 + (other[1] - cell[1]) ** 2 <= (GAP / CELL) ** 2:
                     break
             else:
                 store(found[count], (place.real, place.imag, cell[2 if kind == 1 else 3]))
                 count += 1
     return count
+
+
+@compiled
+def _first_obstacle(cells: Floats, behind: float, overhead: bool) -> tuple[float, float, float]:
+    """Return the near end, far end and height of the first run of cells that has no gap."""
+    near = math.inf
+    for cell in cells:
+        near = min(near, cell[0] if cell[0] > -behind else math.inf)
+    far, before, height = near, -math.inf, math.inf if overhead else -math.inf
+    while far > before:
+        before = far
+        for along, _, own in cells:
+            if near <= along <= before + GAP:
+                far, height = max(far, along), min(height, own) if overhead else max(height, own)
+    return near, far, height
 
 
 class ObstacleMap:
@@ -117,14 +136,9 @@ class ObstacleMap:
         self, kind: str, origin: complex, heading: float, behind: float
     ) -> Hindrance | None:
         """Return the first `hurdle`, `bar` or `wall` on a line that starts `behind` the origin."""
-        found: Hindrance | None = None
-        for along, _, own in sorted(self._seen(kind, origin, heading, HALF_WIDTH).tolist()):
-            if found and along - found.far > GAP:
-                break
-            if along > -behind:
-                near, _, height = found or (along, along, own)
-                found = Hindrance(near, along, (min if kind == "bar" else max)(height, own))
-        return found
+        seen = self._seen(kind, origin, heading, HALF_WIDTH)
+        near, far, height = _first_obstacle(seen, float(behind), kind == "bar")
+        return Hindrance(near, far, height) if near < math.inf else None
 
     def must_cross(self, origin: complex, goal: complex) -> bool:
         """Return whether a hurdle is on the straight way. Others, like the arena's, are walls."""

@@ -47,7 +47,7 @@ class StageSpec:
 
 class StageRunner:
     def __init__(self, node: NodeDescription, spec: StageSpec) -> None:
-        self.node = node
+        self.node, self._usual = node, [*node.outputs, *node.outputs.values()]
         self.resume_at(spec.tick, spec.born)
         self._rate = spec.physics_rate
         self.watchdog = spec.watchdog
@@ -89,13 +89,13 @@ class StageRunner:
             outputs = self.stage.step(time, inputs)
         except (Exception, SystemExit) as error:
             raise StageError(self.node.name, error) from error
-        self._check(outputs)
+        if not (type(outputs) is dict and [*outputs, *map(type, outputs.values())] == self._usual):
+            self._check(outputs)
         return outputs
 
     def _check(self, outputs: Any) -> None:
         declared = self.node.outputs
-        mapping = isinstance(outputs, (dict, Mapping))  # the first is quick to check
-        found = {t: type(s) for t, s in outputs.items()} if mapping else {}
+        found = {t: type(s) for t, s in outputs.items()} if isinstance(outputs, Mapping) else {}
         if found != declared:
             wanted, got = (
                 ", ".join(f"{topic}: {kind.__name__}" for topic, kind in topics.items())

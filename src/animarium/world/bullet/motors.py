@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import bound, compiled
+from animarium.core.compiled import bound, compiled, packer
 from animarium.core.errors import RunError
 from animarium.core.signals import JointState, restore_signal, save_signal
 from animarium.core.state import State, restore_array
@@ -34,6 +34,7 @@ class Route(NamedTuple):
     """A command's values are put here, and `hold` then gives them to its joints."""
 
     values: Floats
+    pack: Callable[..., None]
     hold: Callable[[], bool]
 
 
@@ -70,6 +71,7 @@ class Motors:
         )
         self._plan = np.full((5, len(indices)), np.nan)
         self._state = np.zeros((2, len(indices)))
+        self._pack, self._planned = packer(2 * len(indices)), self._plan[0]
         self._plan_motors = bound(
             plan_motors, self._limits, self._held, self._state, 1 / rate, self._plan
         )
@@ -114,7 +116,11 @@ class Motors:
                 routes.append((row, names.index(copied.leader), copied.multiplier))
         rows, sources, ratios = np.reshape(routes, (-1, 3)).T
         arrays, values = (rows.astype(np.int64), sources.astype(np.int64)), np.zeros(len(names))
-        return Route(values, bound(_hold, *arrays, ratios.copy(), kind, values, self._held))
+        return Route(
+            values,
+            packer(len(names)),
+            bound(_hold, *arrays, ratios.copy(), kind, values, self._held),
+        )
 
     def command(self, joints: JointState) -> None:
         """Hold the efforts, or with none the velocities, or with neither the positions."""
@@ -125,7 +131,7 @@ class Motors:
         if (route := self._routes.get(key := (joints.names, kind))) is None:
             route = self._routes[key] = self._route(*key)
         self._last, self._pending = joints, True
-        route.values[:] = values
+        route.pack(route.values, 0, *values)
         if route.hold():
             self._review()
 
@@ -146,7 +152,7 @@ class Motors:
         if not (self._pending or self._reactive):
             return
         joints, control = self.measure(), self._bullet.setJointMotorControlArray
-        self._state[0], self._state[1] = joints.position, joints.velocity
+        self._pack(self._state, 0, *joints.position, *joints.velocity)
         changed, self._pending = self._plan_motors()
         if changed:
             _, goals, gains, velocities, forces = self._plan.tolist()
@@ -160,13 +166,13 @@ class Motors:
                 gains,
             )
         if self._reactive:
-            self._torques = self._plan[0].tolist()
+            self._torques = self._planned.tolist()
             control(self._body, self._indices, pybullet.TORQUE_CONTROL, forces=self._torques)
 
     def measure(self) -> JointState:
         if self.measured is None:
             states = self._bullet.getJointStates(self._body, self._indices)
-            position, velocity, _, effort = zip(*states, strict=True) if states else ((),) * 4
+            position, velocity, _, effort = zip(*states, strict=False) if states else ((),) * 4
             if self._reactive:
                 effort = tuple(map(add, effort, self._torques))
             self.measured = JointState.trusted(self.names, position, velocity, effort)

@@ -1,7 +1,7 @@
 """This back end simulates rigid bodies in PyBullet."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from animarium.core.signals import JointState
 from animarium.core.state import State
-from animarium.robot.description import Robot
+from animarium.robot.description import IDENTITY, Robot, Transform
 from animarium.scenario.world import GRAVITY, Obstacle, WorldSettings
 from animarium.world.bullet.body import BulletBody
 from animarium.world.bullet.client import BulletClient, pybullet
 from animarium.world.bullet.grips import BulletGrips
 from animarium.world.bullet.objects import BulletObjects
-from animarium.world.bullet.sight import Sight
-from animarium.world.bullet.solids import NOTHING, Hits
+from animarium.world.bullet.sight import Rays, Sight
+from animarium.world.bullet.solids import NOTHING
 from animarium.world.geometry import COS, Floats, make_pose
 from animarium.world.physics import Contact, Placement
 from animarium.world.terrain import Heightfield
@@ -50,6 +50,8 @@ class BulletPhysics:
         )
         self._rate = settings.rate
         self.bodies: dict[str, BulletBody] = {}
+        self.near_things: Container[str] = ()
+        """In the last step these were at, or very near, something other than the ground."""
         self._obstacles: dict[str, int] = {}
         ground = bullet.createMultiBody(0, bullet.createCollisionShape(pybullet.GEOM_PLANE))
         bullet.changeDynamics(ground, -1, lateralFriction=1)
@@ -114,7 +116,8 @@ class BulletPhysics:
         # Objects rest on many points, which are slow to list.
         queries = [(body.id,) for body in bodies] if self.objects.ids else [()]
         driven: Iterable[BulletBody] = bodies
-        touching = set()
+        touching: set[Contact] = set()
+        near: set[Contact] = set()
         for left in reversed(range(steps)):
             for body in driven:
                 body.apply_forces()
@@ -122,11 +125,14 @@ class BulletPhysics:
             for body in driven if left else bodies:
                 body.forget()
             driven = [body for body in driven if body.pushed] if left else ()
+            near.clear()
             for query in queries:
                 for point in bullet.getContactPoints(*query):
-                    # Item 9 is the normal force.
-                    if point[2] not in grounds and point[1] not in grounds and point[9] > 0:
-                        touching.add((self.names[point[1]], self.names[point[2]]))
+                    if point[2] not in grounds and point[1] not in grounds:
+                        near.add(pair := (self.names[point[1]], self.names[point[2]]))
+                        if point[9] > 0:  # the normal force
+                            touching.add(pair)
+        self.near_things = {name for pair in near for name in pair} if near else ()
         if not touching:
             return touching
         both_ways = touching | {(second, first) for first, second in touching}
@@ -166,9 +172,9 @@ class BulletPhysics:
     def joints(self, name: str) -> JointState:
         return self.bodies[name].motors.measure()
 
-    def trace(self, name: str, origin: Floats, rays: Floats) -> Hits:
-        """Follow rays, as long as their vectors in the map, through the body `name` itself."""
-        return self._sight.trace(self.bodies[name].id, origin, rays)
+    def rays(self, name: str, link: str, room: int, mount: Transform = IDENTITY) -> Rays:
+        """Return room for this many rays from a mount on one of a body's links."""
+        return Rays(self._sight, self.bodies[name], link, mount, room)
 
     def cast(self, name: str, z: float, directions: Floats, reach: float) -> NDArray[np.float32]:
         body = self.bodies[name]

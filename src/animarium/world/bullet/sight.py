@@ -1,15 +1,18 @@
 """This module follows rays through the things that PyBullet holds, wherever it has put them.
 
-PyBullet's own rays cost a hundred times as much, most of it in making their Python tuples.
+PyBullet's own rays cost many times as much, and cannot leave out the body that casts them.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from transforms3d.quaternions import mat2quat
 
+from animarium.core.compiled import bound
 from animarium.core.compiled.vectors import Floats
+from animarium.robot.description import Transform
 from animarium.scenario.prisms import HEIGHT, Prism
 from animarium.scenario.world import Obstacle
 from animarium.world.bullet import solids
@@ -20,6 +23,7 @@ from animarium.world.terrain import Heightfield
 
 SLACK = 0.1
 """PyBullet's bounding boxes are a step old, so they are searched this many metres more widely."""
+_NO_SOLIDS = np.zeros((0, solids.COLUMNS))
 _HERE = 0, 0, 0, 0, 0, 0, 1
 _SHAPES = {"box": solids.BOX, "cylinder": solids.CYLINDER, "sphere": solids.SPHERE}
 _PRISMS = {
@@ -34,8 +38,8 @@ class Sight:
     """It must be told of all that is added to PyBullet, by id."""
 
     def __init__(self, bullet: BulletClient, floor: int) -> None:
-        self._bullet, self._floor = bullet, floor
-        self._hills: list[tuple[Any, ...]] = []
+        self._bullet, self.floor = bullet, floor
+        self.hills: list[tuple[Any, ...]] = []
         self._boxes: dict[int, tuple[float, ...]] = {}
         self._fixed: Floats | None = None
         self._moving: dict[int, dict[int, list[tuple[float, ...]]]] = {}
@@ -51,7 +55,7 @@ class Sight:
         (rows, columns), top = field.heights.shape, float(field.heights.max()) + 1e-6
         corner = field.x - field.length / 2, field.y - field.width / 2, 0.0
         cell = field.length / (rows - 1), field.width / (columns - 1), top
-        self._hills.append((owner, corner, cell, np.ascontiguousarray(field.heights)))
+        self.hills.append((owner, corner, cell, np.ascontiguousarray(field.heights)))
 
     def add_prism(self, owner: int, prism: Prism) -> None:
         kind, share = _PRISMS[prism.shape]
@@ -74,22 +78,17 @@ class Sight:
         if self._boxes.pop(owner, None):
             self._fixed = None
 
-    def trace(self, viewer: int, origin: Floats, rays: Floats) -> Hits:
-        """Follow rays, as long as their vectors in the map, through the body `viewer` itself."""
-        count, corners, start = len(rays), np.empty((2, 3)), tuple(origin.astype(float).tolist())
-        hits = Hits(np.empty(count, np.int64), np.empty(count), np.empty((count, 3)))
-        cast: Any = start, np.ascontiguousarray(rays, float), hits
-        solids.meet_floor(self._floor, corners, *cast)
+    @property
+    def fixed(self) -> Floats:
+        """These are the solids that never move."""
         if self._fixed is None:
             self._fixed = np.array(list(self._boxes.values()), float).reshape(-1, solids.COLUMNS)
-        solids.meet_solids(self._fixed, *cast)
-        for hills in self._hills:
-            solids.meet_hills(*hills, *cast)
-        if len(self._moving) > 1 and (rows := self._moving_within(corners, viewer)):
-            solids.meet_solids(np.array(rows, float), *cast)
-        return hits
+        return self._fixed
 
-    def _moving_within(self, corners: Floats, viewer: int) -> list[tuple[float, ...]]:
+    def moving_within(self, corners: Floats, viewer: int) -> Floats:
+        """Return the solids that move and may be within a box, without those of the `viewer`."""
+        if len(self._moving) < 2:
+            return _NO_SOLIDS
         bullet, rows = self._bullet, list[tuple[float, ...]]()
         low, high = corners.tolist()
         near = bullet.getOverlappingObjects([v - SLACK for v in low], [v + SLACK for v in high])
@@ -106,4 +105,42 @@ class Sight:
                     else bullet.getBasePositionAndOrientation(owner)
                 )
                 rows += [at + turn + end for end in ends]
-        return rows
+        return np.array(rows, float) if rows else _NO_SOLIDS
+
+
+class Rays:
+    """These rays lie in the x-y plane of a mount on a body's link, and pass through that body."""
+
+    def __init__(
+        self, sight: Sight, body: BulletBody, link: str, mount: Transform, room: int
+    ) -> None:
+        self._sight, self._body = sight, body
+        self._index, offset = body.carrier(link)
+        self.aims = np.zeros((room, 2))
+        """Put each ray's end here, in the mount's frame."""
+        ids, vectors = np.zeros(room, np.int64), np.zeros((2, room, 3))
+        self.hits = hits = Hits(ids, np.ones(room), vectors[0], np.zeros(3), vectors[1])
+        self._frame, self._corners, self._moving = np.zeros(7), np.zeros((2, 3)), _NO_SOLIDS
+        place = self._frame, offset @ mount, self.aims, self._corners
+        self._aim = bound(solids.aim, hits, sight.floor, *place, later=(0,))
+        self._meet = bound(solids.meet_solids, hits, later=(0, _NO_SOLIDS))
+        self._meet_hills: Callable[..., None] | None = None
+
+    def cast(self, count: int, between: bool = False) -> Hits:
+        """Follow the first rays. Those `between` the last ones need not look where things are."""
+        sight = self._sight
+        if not between:
+            position, orientation = self._body.link_placement(self._index)
+            self._frame[:] = position + orientation
+        self._aim(count)
+        self._meet(count, sight.fixed)
+        for hills in sight.hills:
+            self._meet_hills = self._meet_hills or bound(
+                solids.meet_hills, self.hits, later=(0, *hills)
+            )
+            self._meet_hills(count, *hills)
+        if not between:
+            self._moving = sight.moving_within(self._corners, self._body.id)
+        if len(self._moving):
+            self._meet(count, self._moving)
+        return self.hits

@@ -27,6 +27,9 @@ class Hits(NamedTuple):
     ids: NDArray[np.int64]
     fractions: Floats
     normals: Floats
+    origin: Floats
+    rays: Floats
+    """These are the rays' common origin and their vectors, in the map."""
 
 
 @compiled
@@ -69,7 +72,8 @@ def _inside(kind: float, half: Vector, start: Vector, ray: Vector) -> Span:
 
 
 @compiled
-def meet_solids(solids: Floats, origin: Vector, rays: Floats, hits: Hits) -> None:
+def meet_solids(hits: Hits, count: int, solids: Floats) -> None:
+    origin, rays = vector(hits.origin), hits.rays[:count]
     for solid in solids:
         half, turn, tilt = vector(solid[HALF:]), solid[TURN:], solid[TILT:]
         away = add(
@@ -89,13 +93,28 @@ def meet_solids(solids: Floats, origin: Vector, rays: Floats, hits: Hits) -> Non
 
 
 @compiled
-def meet_floor(owner: int, corners: Floats, origin: Vector, rays: Floats, hits: Hits) -> None:
-    """Begin the hits with the plane z = 0, and fill in the corners of the box around the rays."""
+def aim(
+    hits: Hits, floor: int, frame: Floats, mount: Floats, aims: Floats, corners: Floats, count: int
+) -> None:
+    """Lay rays in the x-y plane of a mount on a frame, and begin their hits with the plane z = 0.
+
+    The `corners` of the box around them are filled in too.
+    """
+    origin, rays = (
+        add(vector(frame), turned(frame[TURN:], vector(mount[:, 3]), 1.0), 1.0),
+        hits.rays,
+    )
+    x, y = (
+        turned(frame[TURN:], vector(mount[:, 0]), 1.0),
+        turned(frame[TURN:], vector(mount[:, 1]), 1.0),
+    )
+    store(hits.origin, origin)
     store(corners[0], origin)
     store(corners[1], origin)
-    for row in range(len(rays)):
+    for row in range(count):
+        store(rays[row], add(add(ZERO, x, aims[row, 0]), y, aims[row, 1]))
         falls = 0 < origin[2] < -rays[row, 2]
-        hits.ids[row] = owner if falls else NOTHING
+        hits.ids[row] = floor if falls else NOTHING
         hits.fractions[row] = origin[2] / -rays[row, 2] if falls else 1.0
         store(hits.normals[row], (0.0, 0.0, 1.0 * falls))
         for axis in range(3):
@@ -121,15 +140,10 @@ def _surface(heights: Floats, point: Vector) -> Vector:
 
 @compiled
 def meet_hills(
-    owner: int,
-    corner: Vector,
-    cell: Vector,
-    heights: Floats,
-    origin: Vector,
-    rays: Floats,
-    hits: Hits,
+    hits: Hits, count: int, owner: int, corner: Vector, cell: Vector, heights: Floats
 ) -> None:
     """Walk each ray over a field in half cells. `cell` holds their sides, then the field's top."""
+    origin, rays = vector(hits.origin), hits.rays[:count]
     start = (origin[0] - corner[0]) / cell[0], (origin[1] - corner[1]) / cell[1], origin[2]
     for row in range(len(rays)):
         ray = rays[row, 0] / cell[0], rays[row, 1] / cell[1], rays[row, 2]

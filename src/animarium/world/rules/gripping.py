@@ -26,11 +26,12 @@ class Gripping(Rule[GripSettings]):
 
     def step(self) -> None:
         name, grips, world = self.body.name, self._physics.grips, self.world
+        near_objects = world.objects.prisms and name in self._physics.near_things
         for link, action in zip(self.settings.links, self.obeys, strict=True):
             if not (wanted := self.body.actions.get(action)):
                 grips.open(name, link)
             closing = wanted and not grips.held(name, link)
-            if closing or world.objects.prisms:
+            if closing or near_objects:
                 others = {touch.other for touch in self._physics.touches(name, link)}
                 touched = sorted(others - world.bodies.keys())
                 objects = [other for other in touched if other in world.objects.prisms]

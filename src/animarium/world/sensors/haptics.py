@@ -14,13 +14,13 @@ class Touch(Sensor[PartSettings]):
 
     def prepare(self) -> None:
         self._physics = self.world.bullet
-        self._links = [link for link, own in self.body.agent.body.robot.solids.items() if own]
+        self._links = tuple(link for link, own in self.body.agent.body.robot.solids.items() if own)
 
     def read(self) -> Signals:
         forces = dict.fromkeys(self._links, 0.0)
         for link, _, force, _ in self._physics.touches(self.body.name):
             forces[link] = max(forces[link] + force, LIGHTEST_TOUCH)
-        return Signals.of(forces)
+        return Signals.trusted(self._links, tuple(forces.values()))
 
 
 class Grip(Sensor[GripSettings]):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import bound, compiled
 from animarium.core.compiled.splitmix import normal_pair
 from animarium.core.errors import AnimariumWarning, suggestion
 from animarium.core.kernels.base import Array, Indices, Streams
@@ -40,6 +40,12 @@ def _finish(
                     found = np.float32(max(found + noise * normal_pair(streams[row])[0], 0.0))
                 too_near = -math.inf if found < nearest else found
                 ranges[row, ray] = math.inf if found > farthest else too_near
+
+
+@compiled
+def _measure(ids: Indices, fractions: Array, reach: float, ranges: Array) -> None:
+    for ray in range(len(ranges)):
+        ranges[ray] = math.inf if ids[ray] < 0 else reach * fractions[ray]
 
 
 class Rangefinder(KernelSensor[RangeSettings]):
@@ -121,6 +127,14 @@ class Laser(Rangefinder[LaserSettings]):
         if settings.type == "laser":
             self._warn_of_its_place(z, level=abs(to_root[2, 2]) > 0.999)
         self.mount(blank, fan, math.atan2(to_root[1, 0], to_root[0, 0]))
+        if not self._planar:
+            self._rays = self.world.bullet.rays(
+                self.body.name, self.link, settings.rays, self._mount
+            )
+            self._rays.aims[:], hits = settings.range * blank.directions, self._rays.hits
+            self._measure = bound(
+                _measure, hits.ids, hits.fractions, settings.range, self._ranges[0]
+            )
 
     def _warn_of_its_place(self, height: float, level: bool) -> None:
         world, agents = self.worlds.settings, self.worlds.agents
@@ -148,10 +162,9 @@ class Laser(Rangefinder[LaserSettings]):
         return None if np.array_equal(self._mount, np.eye(4)) else self._mount
 
     def cast_in_bullet(self) -> Array:
-        physics, name, reach = self.world.bullet, self.body.name, self.settings.range
-        eye = physics.bodies[name].transform_link_to_map(self.link) @ self._mount
-        hits = physics.trace(name, eye[:3, 3], reach * self.blank.directions @ eye[:3, :2].T)
-        return np.where(hits.ids < 0, np.inf, reach * hits.fractions)
+        self._rays.cast(len(self._rays.aims))
+        self._measure()
+        return self._ranges
 
     def fields(self) -> list[Sector]:
         settings = self.settings

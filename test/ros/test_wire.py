@@ -1,0 +1,61 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rclpy.serialization import deserialize_message, serialize_message
+
+from animarium.api import Attitude, JointState, Signals
+from animarium.ros.convert import CONVERSIONS
+from animarium.ros.stamps import as_message, nanoseconds
+from animarium.ros.wire import Wire, stamp_of
+
+NUMBERS = st.floats(-1e9, 1e9)
+NAMES = st.sampled_from([(), ("a",), ("b",), ("knee", "größe"), ("größe", "knee")])
+
+
+def numbers(count):
+    return st.lists(NUMBERS, min_size=count, max_size=count)
+
+
+SIGNALS = {
+    Signals: NAMES.flatmap(lambda n: st.builds(Signals, st.just(n), numbers(len(n)))),
+    JointState: NAMES.flatmap(
+        lambda n: st.builds(JointState, st.just(n), *[numbers(len(n)) | st.just(())] * 3)
+    ),
+    Attitude: st.builds(Attitude, numbers(4), numbers(3)),
+}
+
+
+@pytest.mark.parametrize("kind", SIGNALS)
+@given(data=st.data(), frame=st.text("ab/", max_size=9))
+def test_both_ends_agree_with_rclpy_however_layouts_alternate(kind, data, frame):
+    conversion = CONVERSIONS[kind]
+    writer, reader, message = Wire(kind, conversion), Wire(kind, conversion), conversion.message()
+    message.header.frame_id, quick = frame, 0
+    signals = data.draw(st.lists(SIGNALS[kind], min_size=1, max_size=4))
+    for step, signal in enumerate(signals * 3):
+        sent = writer.write(message, as_message(stamp := 7 * 10**8 * step), signal)
+        quick += isinstance(sent, bytes)
+        content = sent if isinstance(sent, bytes) else serialize_message(sent)
+        heard = deserialize_message(content, conversion.message)
+        assert (nanoseconds(heard.header.stamp), heard.header.frame_id) == (stamp, frame)
+        assert conversion.read(heard) == signal == reader.read(content)
+        assert stamp_of(content) == stamp
+    assert quick >= 2 * len(signals)
+
+
+def test_a_joint_that_is_not_finite_is_refused_in_a_known_layout_too():
+    conversion = CONVERSIONS[JointState]
+    writer, reader, message = (
+        Wire(JointState, conversion),
+        Wire(JointState, conversion),
+        conversion.message(),
+    )
+    writer.write(message, as_message(0), sound := JointState(["a"], [1]))
+    for _ in range(3):
+        assert reader.read(writer.write(message, as_message(0), sound)) == sound
+    with pytest.raises(ValueError, match="finite"):
+        reader.read(
+            writer.write(message, as_message(0), JointState.trusted(("a",), (math.nan,), (), ()))
+        )
