@@ -27,4 +27,5 @@ def measure(folder: Path) -> Iterator[Measure]:
     )
     few, many = _planar_flock(folder / "200", 200, 20), _planar_flock(folder / "2000", 2000, 20)
     yield Measure("200 creatures on planar physics, direct: times real time", few, at_least=1)
+    yield Measure("2,000 creatures on planar physics, direct: times real time", many, at_least=1)
     yield Measure("the cost of 2,000 over 200", few / many, at_most=15)

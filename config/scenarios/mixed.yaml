@@ -16,12 +16,11 @@ world:
   terrain:
     - {kind: stairs, at: [2.1, 1.2], size: [1.8, 0.6], rise: [0.05, 0.1]}
     - {kind: bar, at: [0, -1.9], size: [0.06, 1.2], height: [1.3, 1.46]}
-agents:   # some parts run at less than their usual rates, for speed
+agents:
   - name: roger
     body: crab
     pose: [-1.5, 0.5, 0]
     controller: {type: crab}
-    servo: {rate: 120}
   - name: khepera
     body: khepera
     pose: [-1.5, 2.3, 0]
@@ -35,11 +34,7 @@ agents:   # some parts run at less than their usual rates, for speed
     body: worm
     pose: [0.6, 1.2, 0]
     controller: {type: worm, goal: 1.8}
-    sensors: {head_eye: &slow {rate: 10}, tail_eye: *slow}
-    perception: *slow
   - name: human
     body: humanoid
     pose: [-2.8, -1.9, 0]
     controller: {type: human, goals: [[5, 0], [4.6, 1.7]]}
-    sensors: {left_eye: *slow, right_eye: *slow, waist: *slow, touch: *slow, attitude: *slow}
-    perception: *slow

@@ -1,3 +1,3 @@
 """Each study repeats a paper's experiments, as a module with `conduct(Study) -> Findings`."""
 
-NAMES = ("forager", "beca", "smell", "crab", "worm", "human", "cells", "hardware")
+NAMES = ("forager", "beca", "smell", "crab", "worm", "human", "crawler", "cells", "hardware")

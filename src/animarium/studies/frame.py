@@ -1,7 +1,8 @@
 """Every study shares this frame: seeds in parallel, tables, figures, and a report of claims."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -10,8 +11,12 @@ from typing import Any, TypeVar
 from matplotlib.figure import Figure
 
 from animarium import __version__, studies
+from animarium.api.evolving import carry_out
 from animarium.core.errors import InputError, unknown
+from animarium.core.state import pack, read_state
 from animarium.core.storage import check_unused, exclusive, new_folder, table_text, write_atomically
+from animarium.evolution.batch import Batch
+from animarium.evolution.evolution import Evolution
 from animarium.evolution.executors import Workers, result_of
 from animarium.viz.plots.evolution import VECTOR_AND_PREVIEW
 from animarium.viz.plots.figures import save_figure
@@ -26,7 +31,7 @@ SILVA = (
 )
 """Three studies repeat this paper."""
 _VERDICTS = {True: "yes", False: "no", None: "no claim"}
-_MARKER = "study.txt"
+_MARKER, _TRIALS = "study.txt", "trials"
 
 
 @dataclass(frozen=True)
@@ -63,13 +68,43 @@ class Study:
     figures: dict[str, str] = field(default_factory=dict)
 
     def map(
-        self, what: str, work: Callable[..., Returned], jobs: Iterable[Sequence[Any]]
+        self,
+        what: str,
+        work: Callable[..., Returned],
+        jobs: Iterable[Sequence[Any]],
+        keep: bool = True,
     ) -> list[Returned]:
-        """Call a module-level function with each job's arguments, on the workers."""
-        futures = [self.workers.executor.submit(work, *job) for job in jobs]
-        while unfinished := wait(futures, timeout=0.2).not_done:
-            self.report(len(futures) - len(unfinished), len(futures), what)
-        return [result_of(future) for future in futures]
+        """Call a module-level function with each job's arguments, on the workers.
+
+        Each result is kept for a resumed study, so it must be plain data, and its tuples come
+        back as lists. Without `keep` it may be anything.
+        """
+        listed = list(jobs)
+        paths = [self.folder / _TRIALS / f"{_key(work, job)}.npz" for job in listed]
+        results = {path: read_state(path)["result"] for path in paths if keep and path.is_file()}
+        wanted = {path: job for path, job in zip(paths, listed, strict=True) if path not in results}
+        pending = {self.workers.executor.submit(work, *job): path for path, job in wanted.items()}
+        while pending:
+            self.report(len(paths) - len(pending), len(paths), what)
+            for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
+                path = pending.pop(future)
+                results[path] = result_of(future)
+                if keep:
+                    write_atomically(path, pack({"result": results[path]}))
+                    results[path] = read_state(path)["result"]
+        return [results[path] for path in paths]
+
+    def evolve(self, what: str, scenario: str, changes: dict[str, Any], replicates: int) -> Batch:
+        """Evolve a scenario from consecutive seeds, in the folder `evolutions/WHAT`."""
+
+        def show(runs: Sequence[Evolution], _: int) -> None:
+            done = sum(len(run.state.history) / run.settings.generations for run in runs)
+            self.report(done, len(runs), f"evolving: {what}")
+
+        folder = self.folder / "evolutions" / what
+        batch = Batch(scenario, changes, folder, self.resume, replicates, {})
+        carry_out(batch, self.workers, show)
+        return batch
 
     def table(self, name: str, rows: Sequence[Mapping[str, Any]]) -> None:
         write_atomically(self.folder / f"{name}.csv", table_text(rows))
@@ -77,6 +112,11 @@ class Study:
     def figure(self, name: str, figure: Figure, caption: str) -> None:
         save_figure(figure, self.folder / name, VECTOR_AND_PREVIEW)
         self.figures[name] = caption
+
+
+def _key(work: Callable[..., Any], job: Sequence[Any]) -> str:
+    named = f"{__version__} {work.__module__} {work.__name__} {tuple(job)!r}"
+    return hashlib.blake2b(named.encode(), digest_size=12).hexdigest()
 
 
 def check_study(name: str, folder: Path, quick: bool, resume: bool) -> None:

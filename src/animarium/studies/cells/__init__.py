@@ -79,7 +79,9 @@ def _competition(study: Study, seeds: range) -> list[Claim]:
 def _transport(study: Study, seeds: range) -> list[Claim]:
     figure, rows, body, fragments = new_figure(12, 4.3), [], {}, {}
     for axes, delta in zip(figure.subplots(1, 3), DELTAS, strict=True):
-        runs = study.map("transport", trials.transport_trial, [(s, delta, 20_000) for s in seeds])
+        runs = study.map(
+            "transport", trials.transport_trial, [(s, delta, 20_000) for s in seeds], keep=False
+        )
         axes.imshow(draw_scene(runs[0][1], (trials.TRANSPORT_SIDE,) * 2, 4))
         axes.set(title=f"Δs = {delta:g}", xticks=[], yticks=[])
         rows += [row for row, _ in runs]

@@ -86,15 +86,7 @@ def conduct(study: Study) -> Findings:
 def _evolve(study: Study, name: str) -> Batch:
     seeds, changes = CONDITIONS[name]
     changes = changes | {"seed": FIRST_SEED} | (_QUICK if study.quick else {})
-    folder = study.folder / "evolutions" / name
-    batch = Batch("forager", changes, folder, study.resume, 2 if study.quick else seeds, {})
-
-    def show(runs: Sequence[Evolution], _: int) -> None:
-        done = sum(len(run.state.history) / run.settings.generations for run in runs)
-        study.report(done, len(runs), f"evolving: {name}")
-
-    carry_out(batch, study.workers, show)
-    return batch
+    return study.evolve(name, "forager", changes, 2 if study.quick else seeds)
 
 
 def _draw_champions(

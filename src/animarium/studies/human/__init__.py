@@ -28,7 +28,7 @@ def conduct(study: Study) -> Findings:
     brief = Shot(0, 1, 3.2, -8) if study.quick else None
     jobs = [("human", seeds[0], changes, brief or shot) for changes, shot, _ in strips.values()]
     for (name, (*_, caption)), strip in zip(
-        strips.items(), study.map("film strips", film_strip, jobs), strict=True
+        strips.items(), study.map("film strips", film_strip, jobs, keep=False), strict=True
     ):
         study.figure(name, strip, caption)
     method = (

@@ -40,7 +40,7 @@ def conduct(study: Study) -> Findings:
         (n, seeds[0], {}, s._replace(start=0, end=2) if study.quick else s)
         for n, (*_, s) in DEMONSTRATIONS.items()
     ]
-    strips = study.map("film strips", film_strip, shots)
+    strips = study.map("film strips", film_strip, shots, keep=False)
     reached, total, claims = (
         {n: sum(r["reached"] for r in own) for n, own in runs.items()},
         len(seeds),
