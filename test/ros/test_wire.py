@@ -1,11 +1,12 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 
-from animarium.api import Attitude, JointState, Signals
+from animarium.api import Attitude, JointState, Scan, Signals
 from animarium.ros.convert import CONVERSIONS
 from animarium.ros.stamps import as_message, nanoseconds
 from animarium.ros.wire import Wire, stamp_of
@@ -18,11 +19,16 @@ def numbers(count):
     return st.lists(NUMBERS, min_size=count, max_size=count)
 
 
+def plain(signal):
+    return {name: np.array(value).tolist() for name, value in vars(signal).items()}
+
+
 SIGNALS = {
     Signals: NAMES.flatmap(lambda n: st.builds(Signals, st.just(n), numbers(len(n)))),
     JointState: NAMES.flatmap(
         lambda n: st.builds(JointState, st.just(n), *[numbers(len(n)) | st.just(())] * 3)
     ),
+    Scan: st.builds(Scan, *[st.sampled_from([0, 0.1])] * 4, numbers(3) | st.just([math.inf])),
     Attitude: st.builds(Attitude, numbers(4), numbers(3)),
 }
 
@@ -40,7 +46,7 @@ def test_both_ends_agree_with_rclpy_however_layouts_alternate(kind, data, frame)
         content = sent if isinstance(sent, bytes) else serialize_message(sent)
         heard = deserialize_message(content, conversion.message)
         assert (nanoseconds(heard.header.stamp), heard.header.frame_id) == (stamp, frame)
-        assert conversion.read(heard) == signal == reader.read(content)
+        assert plain(conversion.read(heard)) == plain(signal) == plain(reader.read(content))
         assert stamp_of(content) == stamp
     assert quick >= 2 * len(signals)
 

@@ -13,6 +13,7 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.parameter_service import ParameterService
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.task import Future
 from rclpy.validate_namespace import validate_namespace
 
 from animarium.core.errors import InputError, brief
@@ -149,13 +150,16 @@ class Graph:
             self._executor.remove_node(node)
             self._changed[node] = None
 
-    def spin(self, seconds: float) -> None:
-        """Run one callback, waiting at most this long for it."""
+    def spin(self, seconds: float, until: Future | None = None) -> None:
+        """Run one callback, or all of them `until` a future is done, for at most this long."""
         if self._without_services and time.monotonic() > self._search_at:
             self._start_wanted_services()
         while self._changed:
             self._executor.add_node(self._changed.popitem()[0])
-        self._executor.spin_once(timeout_sec=seconds)
+        if until is None:
+            self._executor.spin_once(timeout_sec=seconds)
+        else:
+            self._executor.spin_until_future_complete(until, timeout_sec=seconds)
 
     def _start_wanted_services(self) -> None:
         """A service is listed as soon as it has a client, even with no server."""

@@ -58,12 +58,12 @@ class LockstepSubscription:
     def _receive(self, message: Any) -> None:
         stamp = stamp_of(message) if self._wire else nanoseconds(message.header.stamp)
         stamps, latest_possible = self._horizon()
-        tick = stamps.tick(stamp)
         if stamp == PROBE:
             self.crossed = True
-        elif tick is not None and tick <= latest_possible:
-            if tick + self._lifetime > latest_possible:  # or else a later sample will be read
-                self._deliver(self._port.topic, tick, self._read(message))
+        elif stamp <= stamps.at(latest_possible - self._lifetime):
+            pass  # a later sample will be read
+        elif (tick := stamps.tick(stamp)) is not None and tick <= latest_possible:
+            self._deliver(self._port.topic, tick, self._read(message))
         elif stamp >= stamps.offset and not self._warned:
             self._warned = True
             self._node.get_logger().warning(

@@ -7,28 +7,29 @@ layout, and the later ones differ from its bytes only in their stamps and number
 import math
 from collections.abc import Callable, Hashable
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from builtin_interfaces.msg import Time
 from rclpy.serialization import deserialize_message, serialize_message
 
-from animarium.core.signals import Attitude, JointState, Signal, Signals
+from animarium.core.signals import Attitude, JointState, Scan, Signal, Signals
 from animarium.ros.stamps import SECOND
 
 LAYOUTS = 64
 """A topic remembers this many layouts."""
 STAMP_AT, STAMP_END = 4, 12
 """In CDR the second byte gives the byte order, and the first field lies between these offsets."""
-_STAMPS, _STAMP, _NUMBER = (Struct(">iI"), Struct("<iI")), Struct("=iI"), Struct("=d")
-_MARK = math.pi * 1e100
+_STAMPS, _STAMP = (Struct(">iI"), Struct("<iI")), Struct("=iI")
+_MARK = math.pi * 1e30
 Groups = tuple[tuple[float, ...], ...]
 
 
 class Packing(NamedTuple):
-    """A signal is its names and some groups of numbers, each of which is unbroken in a message."""
+    """A signal is its names or the like, and groups of numbers that are unbroken in a message."""
 
-    split: Callable[[Any], tuple[tuple[str, ...], Groups]]
+    split: Callable[[Any], tuple[Any, Groups]]
     join: Callable[..., Signal]
+    code: str = "d"
 
 
 def _join_joints(names: tuple[str, ...], *groups: tuple[float, ...]) -> JointState:
@@ -39,6 +40,14 @@ def _join_joints(names: tuple[str, ...], *groups: tuple[float, ...]) -> JointSta
 PACKINGS: dict[type, Packing] = {
     Signals: Packing(lambda s: (s.names, (s.values,)), Signals.trusted),
     JointState: Packing(lambda s: (s.names, (s.position, s.velocity, s.effort)), _join_joints),
+    Scan: Packing(
+        lambda s: (
+            (s.angle_min, s.angle_increment, s.range_min, s.range_max),
+            (s.ranges.tolist(),),
+        ),
+        lambda rays, ranges: Scan(rays[0], rays[1], rays[2], rays[3], ranges),
+        "f",
+    ),
     Attitude: Packing(
         lambda s: ((), (s.orientation, s.angular_velocity)), lambda _, *g: Attitude(*g)
     ),
@@ -52,17 +61,27 @@ def stamp_of(content: bytes) -> int:
 
 
 class Template(NamedTuple):
-    content: bytearray
-    names: tuple[str, ...]
+    """A message is these pieces of bytes, with its stamp and its groups of numbers between them."""
+
+    names: Any
+    pieces: list[bytes]
     groups: list[tuple[Struct, int]]
     """Each group of numbers begins at one of these offsets."""
+
+    @classmethod
+    def cut_from(cls, content: bytes, names: Any, groups: list[tuple[Struct, int]]) -> Self:
+        starts = [STAMP_END, *(offset + numbers.size for numbers, offset in groups)]
+        ends = [*(offset for _, offset in groups), len(content)]
+        return cls(names, [content[a:b] for a, b in zip(starts, ends, strict=True)], groups)
 
 
 class Wire:
     """A wire serves one end of one topic. `conversion` is for the messages that it has not met."""
 
     def __init__(self, signal: type, conversion: Any) -> None:
-        (self._split, self._join), self._conversion = PACKINGS[signal], conversion
+        (self._split, self._join, self._code), self._conversion = PACKINGS[signal], conversion
+        self._start = b""
+        self._last: tuple[bytes, Signal] = b"", Signals()
         self._templates: dict[Hashable, Template | None] = {}
 
     def _worth_learning(self, key: Hashable) -> bool:
@@ -73,50 +92,57 @@ class Wire:
         self._templates[key] = None
         return known
 
-    def _learn(self, message: Any, signal: Signal) -> Template:
-        """Find a layout's offsets, by serialising a message that holds marked values."""
+    def _locate(self, message: Any, signal: Signal) -> tuple[bytes, list[tuple[Struct, int]]]:
+        """Serialise a message that holds marks in place of a signal's numbers, and find them."""
         names, groups = self._split(signal)
         marked = [(_MARK * (1 + index),) * len(group) for index, group in enumerate(groups)]
         self._conversion.fill(message, self._join(names, *marked))
-        content = bytearray(serialize_message(message))
-        places = [
-            (
-                Struct(f"={len(group)}d"),
-                content.index(_NUMBER.pack(group[0]) * len(group)) if group else 0,
-            )
-            for group in marked
-        ]
-        return Template(content, names, places)
+        content, end, places = serialize_message(message), STAMP_END, []
+        for group in marked:
+            numbers = Struct(f"={len(group)}{self._code}")
+            places.append((numbers, start := content.index(numbers.pack(*group), end)))
+            end = start + numbers.size
+        return content, places
 
     def write(self, message: Any, stamp: Time, signal: Signal) -> Any:
         """Return what to publish: bytes, or else `message`, which is filled in."""
         names, groups = self._split(signal)
         template = self._templates.get(key := (names, *map(len, groups)))
         if template is None and self._worth_learning(key):
-            template = self._templates[key] = self._learn(message, signal)
-        if template:
-            content = template.content
-            _STAMP.pack_into(content, STAMP_AT, stamp.sec, stamp.nanosec)
-            for (numbers, offset), values in zip(template.groups, groups, strict=False):
-                numbers.pack_into(content, offset, *values)
-            return bytes(content)
-        message.header.stamp = stamp
-        self._conversion.fill(message, signal)
-        return message
+            content, places = self._locate(message, signal)
+            self._start = content[:STAMP_AT]
+            template = self._templates[key] = Template.cut_from(content, names, places)
+        if template is None:
+            message.header.stamp = stamp
+            self._conversion.fill(message, signal)
+            return message
+        _, pieces, places = template
+        parts = [self._start, _STAMP.pack(stamp.sec, stamp.nanosec), pieces[0]]
+        for index, group in enumerate(groups):
+            parts += places[index][0].pack(*group), pieces[index + 1]
+        return b"".join(parts)
 
     def read(self, content: bytes) -> Signal:
+        if (rest := content[STAMP_END:]) != self._last[0]:
+            self._last = rest, self._unpack(content)
+        return self._last[1]
+
+    def _unpack(self, content: bytes) -> Signal:
         if template := self._templates.get(len(content)):
-            known, groups = template.content, []
-            known[STAMP_AT:STAMP_END] = content[STAMP_AT:STAMP_END]
-            for numbers, offset in template.groups:
-                groups.append(values := numbers.unpack_from(content, offset))
-                numbers.pack_into(known, offset, *values)
-            if known == content:
-                return self._join(template.names, *groups)
+            (names, pieces, places), groups, end = template, [], STAMP_END
+            for piece, (numbers, offset) in zip(pieces, places, strict=False):
+                if not content.startswith(piece, end):
+                    break
+                groups.append(numbers.unpack_from(content, offset))
+                end = offset + numbers.size
+            else:
+                if content.endswith(pieces[-1]):
+                    return self._join(names, *groups)
         message = deserialize_message(content, self._conversion.message)
         signal: Signal = self._conversion.read(message)
         if self._worth_learning(len(content)):
-            learnt = self._learn(message, signal)
-            if learnt.content[:2] == content[:2]:  # its padding may differ, but not its byte order
-                self._templates[len(content)] = learnt._replace(content=bytearray(content))
+            ours, places = self._locate(message, signal)
+            if ours[:2] == content[:2]:  # its padding may differ, but not its byte order
+                names = self._split(signal)[0]
+                self._templates[len(content)] = Template.cut_from(content, names, places)
         return signal

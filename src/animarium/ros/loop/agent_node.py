@@ -6,6 +6,7 @@ from functools import cached_property
 from builtin_interfaces.msg import Time
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
+from rclpy.task import Future
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import String
 
@@ -58,6 +59,7 @@ class AgentNode:
         self._horizon = horizon
         for port in wiring.unawaited:
             CommandSubscription(node, agent.name, port, True, self._oldest_command, self._hold)
+        self._answered: Future | None = None
         self._follower = None
         inputs = (port for stage in wiring.own_stages for port in stage.inputs)
         if any((port.topic, port.timing) == ("joint_targets", Timing.FREE) for port in inputs):
@@ -97,6 +99,14 @@ class AgentNode:
 
     def _put(self, topic: str, tick: int, signal: Signal) -> None:
         self.link.inbox.put(topic, tick, signal)
+        if self._answered and self.link.inbox.due(self._horizon()[1]) is not None:
+            self._answered.set_result(True)
+            self._answered = None
+
+    def answer(self) -> Future:
+        """Return a future that is done once all that the world awaits at this tick has come."""
+        self._answered = Future()
+        return self._answered
 
     def _oldest_command(self) -> int:
         stamps, tick = self._horizon()

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from rclpy.node import Node
+from rclpy.task import Future
 
 from animarium.core.errors import RunError, StageError
 from animarium.core.settings import Origin
@@ -79,9 +80,9 @@ class Hosts:
             advice = ". `--transport direct` needs no nodes, and starts at once" * (total > MANY)
             self._logger.info(f"starting {what}: {done} of {total}{advice}")
 
-    def spin(self, seconds: float = POLL_SECONDS) -> None:
-        """Run one callback, and raise if the run cannot go on."""
-        self._graph.spin(seconds)
+    def spin(self, seconds: float = POLL_SECONDS, until: Future | None = None) -> None:
+        """Run callbacks as `Graph.spin` does, and raise if the run cannot go on."""
+        self._graph.spin(seconds, until)
         self._local.serve()
         if self._failure:
             raise StageError(self._failure)

@@ -125,7 +125,7 @@ class RosTransport:
         for name in samples:
             link = self.agents[name].link
             while (due := link.inbox.due(tick)) is None:
-                self._hosts.spin()
+                self._hosts.spin(until=self.agents[name].answer())
                 if time.monotonic() > notice_at:
                     self._explain_wait(link)
                     notice_at = time.monotonic() + NOTICE_SECONDS

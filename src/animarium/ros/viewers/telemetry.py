@@ -46,6 +46,8 @@ class Telemetry(Observer):
         self._frames: dict[str, Frames] = {}
         self._roster: list[Body] | None = None
         self._moment: tuple[int, int] | None = None
+        self._reckoning = False
+        """This says whether odometry comes from any wheels, which must be read at every step."""
         self._due = dict.fromkeys(INTERVALS, 0.0)
 
     def _is_due(self, what: str, now: float) -> bool:
@@ -57,6 +59,8 @@ class Telemetry(Observer):
     def observe(self, simulation: Simulation, events: Sequence[Event]) -> None:
         world, now, stamps = simulation.world, time.monotonic(), self._transport.stamps
         self._transport.shown_tick = world.tick
+        if now < self._due["clock"] and not (events or self._reckoning or simulation.on_row):
+            return  # it is between two of a servo's steps
         for tick, agent, event, detail in events:
             message = EventMessage(agent=agent, event=event, detail=detail)
             message.header.stamp = stamps.message(tick)
@@ -103,6 +107,7 @@ class Telemetry(Observer):
         if self._roster == (roster := list(world.bodies.values())):
             return
         self._roster = roster
+        self._reckoning = any(body.agent.ros.odometry.source == "wheels" for body in roster)
         old, self._frames = self._frames, {}
         for name, body in world.bodies.items():
             kept = name in old and old[name].body is body

@@ -1,14 +1,11 @@
 """This is `animarium study forager`."""
 
 import json
-from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from animarium.api.evolving import carry_out
 from animarium.core.resources import shipped
 from animarium.evolution.batch import Batch
-from animarium.evolution.evolution import Evolution
 from animarium.scenario.files import load_scenario
 from animarium.studies.forager import claims, figures
 from animarium.studies.forager.observation import CONTROLLER, habits, life_on, mean_results, watch

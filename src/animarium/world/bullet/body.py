@@ -8,7 +8,7 @@ from animarium.core.compiled.vectors import Vector
 from animarium.core.errors import InputError
 from animarium.core.state import State
 from animarium.robot.description import Robot, Transform
-from animarium.robot.wheels import copying_wheels, find_wheels, has_wheels
+from animarium.robot.wheels import has_wheels
 from animarium.scenario.world import GRAVITY
 from animarium.world.bullet.client import BulletClient, as_transform, pybullet
 from animarium.world.bullet.joint_limits import FASTEST, UNLIMITED_EFFORT
@@ -40,12 +40,11 @@ class BulletBody:
         bullet.changeDynamics(
             self.id, ROOT, linearDamping=0, angularDamping=0, maxJointVelocity=FASTEST
         )
-        for joint in robot.moving_joints if has_wheels(robot) else ():
+        self.rolls = has_wheels(robot) and all(j.type == "continuous" for j in robot.moving_joints)
+        """Such a body has no limbs, so it keeps within its radius and height."""
+        for index in self.links.values() if self.rolls else ():
             # A rolling wheel trails points that have left the ground, and each costs the solver.
-            if joint.name in (*find_wheels(robot)[0], *copying_wheels(robot)):
-                bullet.changeDynamics(
-                    self.id, self.links[joint.child], contactProcessingThreshold=0
-                )
+            bullet.changeDynamics(self.id, index, contactProcessingThreshold=0)
         indices = [self.links[joint.child] for joint in robot.moving_joints]
         self.motors = Motors(bullet, self.id, name, robot, indices, rate)
         self._ballast = [

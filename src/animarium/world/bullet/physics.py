@@ -27,6 +27,11 @@ RAY_LEAD = 0.005
 """Rays start this far inside the body, since one that starts inside a wall would miss it."""
 SKIN = 0.001
 """Two surfaces touch when they are within this many metres."""
+LONG_TURN = 4
+"""Contacts are slow to list, and most are with the ground. So within a turn of this many steps
+only those of things that are near each other are listed, and all of them after its last step."""
+SPEEDUP = GRAVITY / 2
+"""A wheeled body is taken to gain at most this many metres per second in a second."""
 GROUND, WALL = "ground", "wall"
 
 
@@ -114,7 +119,8 @@ class BulletPhysics:
     def advance(self, steps: int) -> set[Contact]:
         bullet, grounds, bodies = self._bullet, self._grounds, self.bodies.values()
         # Objects rest on many points, which are slow to list.
-        queries = [(body.id,) for body in bodies] if self.objects.ids else [()]
+        everything = [(body.id,) for body in bodies] if self.objects.ids else [()]
+        likely = self._likely_contacts(steps) if steps >= LONG_TURN else ()
         driven: Iterable[BulletBody] = bodies
         touching: set[Contact] = set()
         near: set[Contact] = set()
@@ -126,7 +132,7 @@ class BulletPhysics:
                 body.forget()
             driven = [body for body in driven if body.pushed] if left else ()
             near.clear()
-            for query in queries:
+            for query in likely if left and steps >= LONG_TURN else everything:
                 for point in bullet.getContactPoints(*query):
                     if point[2] not in grounds and point[1] not in grounds:
                         near.add(pair := (self.names[point[1]], self.names[point[2]]))
@@ -137,6 +143,24 @@ class BulletPhysics:
             return touching
         both_ways = touching | {(second, first) for first, second in touching}
         return {contact for contact in both_ways if contact[0] in self.bodies}
+
+    def _likely_contacts(self, steps: int) -> set[tuple[int, ...]]:
+        """Return the pairs of ids that may meet in some steps, and bodies that may meet any."""
+        queries, seconds = set[tuple[int, ...]](), steps / self._rate
+        for body in self.bodies.values():
+            if not body.rolls:
+                queries.add((body.id,))
+                continue
+            # Of two that close on each other, the faster goes at least half of the way.
+            way = 2 * seconds * (math.hypot(*body.velocity()[0]) + SPEEDUP * seconds / 2)
+            (x, y, z), reach = body.placement()[0], body.robot.radius + way
+            up = body.robot.height + way
+            near = self._bullet.getOverlappingObjects(
+                (x - reach, y - reach, z - up), (x + reach, y + reach, z + up)
+            )
+            others = {other for other, _ in near or ()} - self._grounds - {body.id}
+            queries |= {(min(body.id, other), max(body.id, other)) for other in others}
+        return queries
 
     def touches(self, name: str, link: str | None = None) -> list[Touch]:
         """Return where a body or one link touched something in the last step, the ground too."""
