@@ -2,7 +2,7 @@ format: 1
 label: A four-legged body walks by a network that evolved from random weights
 duration: 20
 world:
-  size: [24, 8]
+  size: [16, 8]
 agents:
   - name: crawler
     body: crawler

@@ -35,6 +35,7 @@ SHORTER = {
     "render": ["--frames=2"],
     "evolve cells": ["--generations=1", "--set=world.cells.epoch_steps=100"],
     "evolve worm_obstacle": ["--generations=1", "--workers=1", *TINY],
+    "evolve crawler": ["--generations=1", "--workers=1", *TINY],
     "evolve": ["--generations=1", *(f"--set=evolution.{k}={v}" for k, v in SMALL.items())],
 }
 COMMANDS = typer.main.get_command(app).commands

@@ -10,10 +10,13 @@ PAPER = Costs(capacity=50_000.0, effort=100.0, resting=10.0, steps_per_period=1.
 ORGANS = {"eye": {"type": "eye"}, "energy": {"type": "energy"}}
 
 
-def sees(items, pose=(0, 0, 0), **world):
+def sees(items, pose=(0, 0, 0), eye=(), **world):
     items = [{"kind": kind, "at": list(at)} for kind, *at in items]
     with simulate(
-        cruiser(sensors=ORGANS, pose=pose), physics="planar", items=items, **world
+        cruiser(sensors={"eye": {"type": "eye", **dict(eye)}}, pose=pose),
+        physics="planar",
+        items=items,
+        **world,
     ) as sim:
         eye = sim.world.sense(sim.world.bodies["khepera"])["sensors/eye"]
     return {name: round(value, 3) for name, value in eye.columns().items() if value < math.inf}
@@ -37,6 +40,20 @@ def test_each_cone_reports_the_nearest_of_each_kind():
 )  # fmt: skip
 def test_a_cone_is_20_degrees_wide_and_six_diameters_long(distance, degrees, cones):
     assert list(sees([("fruit", *ahead(distance, degrees))])) == [f"fruit/{c}" for c in cones]
+
+
+@pytest.mark.parametrize("width", [20, 90, 180, 300])
+@pytest.mark.parametrize(("outside", "seen"), [(0.029, True), (0.031, False)])
+def test_with_edges_a_cone_sees_an_item_that_only_reaches_into_it(width, outside, seen):
+    eye = {"edges": True, "cones": [{"width_degrees": width}]}
+    beyond = width / 2 + math.degrees(math.asin(outside / 0.5))
+    assert sees([("fruit", *ahead(0.5, -beyond))], eye=eye) == ({"fruit/0": 0.5} if seen else {})
+    assert not sees([("fruit", *ahead(0.1, 180))], eye=eye)
+
+
+def test_edges_close_the_blind_lanes_between_the_three_cones():
+    between = [("poison", 0.37, 0.3 * math.tan(math.radians(10)) + 0.017)]
+    assert not sees(between) and len(sees(between, eye={"edges": True})) == 2
 
 
 def test_the_eye_turns_with_the_body_and_sees_round_a_wrapping_arena():

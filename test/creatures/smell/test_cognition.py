@@ -115,7 +115,7 @@ def test_an_equivalent_source_is_its_lone_source_or_nearer_the_closer_of_two():
 )
 def test_the_region_is_chosen_by_what_the_drives_lack(lacks, choice):
     board = felt((1, 0, 1, FOOD), (1, math.pi / 2, 1, OWN_KIND))
-    assert sensations.choose(board, np.array(lacks, float)) == choice
+    assert sensations.choose(board, np.array(lacks, float), 0.0) == choice
 
 
 def test_the_online_learner_forgets_its_oldest_experience_once_it_is_full():

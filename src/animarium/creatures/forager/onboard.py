@@ -8,6 +8,9 @@ from animarium.creatures.forager import metabolism
 from animarium.creatures.forager.settings import ENERGY_NAMES, Cone, EnergySettings, EyeSettings
 from animarium.robot.onboard import Onboard
 
+ITEM_RADIUS = 0.03
+"""With `edges`, an object is given the radius that fruit and poison have in the simulator."""
+
 
 class OnboardEye(Onboard[EyeSettings]):
     needs = "camera"
@@ -20,7 +23,13 @@ class OnboardEye(Onboard[EyeSettings]):
         places = (sighting.place for sighting in self.around.sightings if sighting.kind == kind)
         seen = (cmath.polar((place - complex(*cone.at)) / facing) for place in places)
         half_width = math.radians(cone.width_degrees) / 2
-        within = (d for d, off in seen if d <= self.settings.range and abs(off) <= half_width)
+        radius = ITEM_RADIUS * self.settings.edges
+        within = (
+            d
+            for d, off in seen
+            if d <= self.settings.range
+            and abs(off) <= half_width + math.asin(radius / max(d, radius, 1e-9))
+        )
         return min(within, default=math.inf)
 
     def read(self) -> Signals:

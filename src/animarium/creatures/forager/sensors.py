@@ -36,28 +36,41 @@ class Optics(NamedTuple):
     """Each cone has x and y on the body, its aim's cosine and sine, and its half-width's cosine."""
     kind_rows: Indices
     """Each kind of item has this row of `nearest`. Those that are not seen share the last."""
+    radii: Floats
+    """Each kind of item is seen with this radius."""
     range: float
     height: float
     circle: tuple[float, float, float]
     """This circle on the body, as x, y and a radius, holds every cone."""
     placed: Array
-    """The cones in the map are the columns of this, with the signed square of each cosine."""
+    """The cones in the map are the columns of this, with the signed square of each cosine.
+
+    The last row holds how far each would have to be set back to widen it by a metre a side.
+    """
     nearest: Array
     """Here is room for the squared distances, with a column for each cone."""
 
 
 @compiled
-def _sight(optics: Optics, arena: Arena, pose: Floats, start: int, x: float, y: float) -> Any:
-    """Return the squared distance to a place from eight cones, or Inf where it is not seen."""
+def _sight(
+    optics: Optics, arena: Arena, pose: Floats, start: int, x: float, y: float, radius: float
+) -> Any:
+    """Return the squared distance to a disc's centre from eight cones, or Inf if it is not seen."""
     placed, width = optics.placed, optics.placed.shape[1]
     dx = simd.spread(x) - simd.load(placed, start)
     dx, dy = short_way(arena, dx, simd.spread(y) - simd.load(placed, width + start))
     squared = dx * dx + dy * dy
     along = dx * simd.load(placed, 2 * width + start) + dy * simd.load(placed, 3 * width + start)
+    seen, slant = simd.at_most(squared, simd.spread(optics.range**2)), squared
+    if radius:
+        back, bound = simd.load(placed, 5 * width + start), simd.load(placed, 4 * width + start)
+        # A narrow cone that is set back must not see what is behind its true apex.
+        seen &= simd.at_most(simd.spread(-radius), along) | simd.at_most(bound, simd.spread(0))
+        back = back * simd.spread(radius)
+        slant, along = squared + (along + along + back) * back, along + back
     # Cosines are compared by their signed squares, which needs no root.
     signed_square = along * simd.larger(along, simd.spread(0) - along)
-    seen = simd.at_most(squared * simd.load(placed, 4 * width + start), signed_square)
-    seen &= simd.at_most(squared, simd.spread(optics.range**2))
+    seen &= simd.at_most(slant * simd.load(placed, 4 * width + start), signed_square)
     unchecked = seen if len(arena.boxes) else 0
     while unchecked:
         lane, unchecked = simd.first_lane(unchecked), unchecked & (unchecked - 1)
@@ -84,7 +97,8 @@ def look(optics: Optics, layout: Layout, arena: Arena, pose: Floats, distances: 
         while near:
             slot, near = block + simd.first_lane(near), near & (near - 1)
             for start in range(0, len(cones), simd.WIDTH):
-                squared = _sight(optics, arena, pose, start, layout.x[slot], layout.y[slot])
+                disc = layout.x[slot], layout.y[slot], optics.radii[layout.kind[slot]]
+                squared = _sight(optics, arena, pose, start, *disc)
                 at = optics.kind_rows[layout.kind[slot]] * nearest.shape[1] + start
                 simd.store(nearest, at, simd.smaller(squared, simd.load(nearest, at)))
     for kind in range(len(nearest) - 1):
@@ -142,13 +156,16 @@ class Eye(KernelSensor[EyeSettings]):
         ]
         rows = np.full(len(self.worlds.kinds), len(settings.kinds))
         rows[list(map(self.worlds.kind, settings.kinds))] = range(len(settings.kinds))
-        placed = np.full((5, simd.padded(len(cones))), np.nan, np.float32)
+        placed = np.full((6, simd.padded(len(cones))), np.nan, np.float32)
         placed[4, : len(cones)] = [cone[4] * abs(cone[4]) for cone in cones]
+        placed[5, : len(cones)] = [1 / max(math.sin(f.width / 2), 0.01) for f in self.fields()]
+        radii = np.array([kind.radius for kind in self.worlds.settings.kinds.values()])
+        radii *= settings.edges & (rows < len(settings.kinds))
         nearest = simd.aligned_zeros((len(settings.kinds) + 1, placed.shape[1]))
         # The slack covers the arcs between the points, and float32's rounding of places.
-        slack = 0.005 * settings.range + 1e-6 * max(self.worlds.settings.size)
+        slack = 0.005 * settings.range + 1e-6 * max(self.worlds.settings.size) + 2 * radii.max()
         circle, height = _circle_around(tuple(self.fields()), slack), self.robot.height / 2
-        self._optics = np.array(cones), rows, settings.range, height, circle, placed, nearest
+        self._optics = np.array(cones), rows, radii, settings.range, height, circle, placed, nearest
         self._reach = settings.range + max(math.hypot(*cone.at) for cone in settings.cones)
         self._distances = np.full((self.rows, len(self.names)), np.inf)
 

@@ -32,6 +32,8 @@ class EyeSettings(PartSettings):
     )
     range: Length = Field(default=0.84, description="How far it sees, in metres")
     """The default range is six diameters of the body."""
+    edges: bool = False
+    """If true, a cone sees an item as soon as it holds its edge, and not only its centre."""
     noise: float = Field(default=0.0, ge=0, le=10)
     """This is the standard deviation of the noise on each distance, in metres."""
 

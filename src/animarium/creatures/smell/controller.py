@@ -27,8 +27,6 @@ from animarium.creatures.smell.sensations import APPETITIVE, DISTANCE, ODOUR
 from animarium.creatures.smell.settings import DRIVES, DriveSettings, NoseSettings, SmellSettings
 
 MOTIVES = (*DRIVES, "curiosity")
-AVOIDANCE_STEP = math.radians(2)
-"""A creature turns away from what it avoids by this angle per tick."""
 STEERING = 3.0
 """A creature steers at this many rad/s per radian off course."""
 CLOSE = 0.3
@@ -57,6 +55,9 @@ class Tuning(NamedTuple):
     learning_rate: float
     rounding: float
     novelty: float
+    veer_degrees: float
+    least_pace: float
+    longing_at: float
 
 
 @compiled
@@ -68,14 +69,16 @@ def _act(
     if way == APPETITIVE and distance < CLOSE:
         distance, bearing = sensation[sensations.REAL_DISTANCE], sensation[sensations.REAL_BEARING]
     mind[0], mind[1], mind[2] = MOVING + 2 * motive + way, distance, bearing
-    if way != APPETITIVE:  # two degrees a tick is too slow to dodge, so it turns before driving
-        away = -math.copysign(min(AVOIDANCE_STEP, math.pi - abs(bearing)), bearing)
-        return tuning.speed * max(-math.cos(bearing), 0.0), away * tuning.rate
+    if way != APPETITIVE:
+        away = -math.copysign(
+            min(math.radians(tuning.veer_degrees), math.pi - abs(bearing)), bearing
+        )
+        return tuning.speed * max(-math.cos(bearing), tuning.least_pace), away * tuning.rate
     if motive in (ENERGY, CURIOSITY) and distance <= tuning.reach:
         mind[0] = EAT
         return 0.0, 0.0
     turn = min(max(STEERING * bearing, -tuning.turn_rate), tuning.turn_rate)
-    return tuning.speed * max(math.cos(bearing), 0.0), turn
+    return tuning.speed * max(math.cos(bearing), tuning.least_pace), turn
 
 
 @compiled
@@ -111,7 +114,7 @@ def _think(
                 predict(predictor, row, tuning.rounding, tuning.novelty, odour, variations[count])
                 count += 1
         sensations.feel(smells[:count], variations, board)
-        sector, motive, way = sensations.choose(board, lacks)
+        sector, motive, way = sensations.choose(board, lacks, tuning.longing_at)
         mind[:3], commands[row], actions[row] = 0, 0, 0
         if sector >= 0:
             commands[row, 0], commands[row, 1] = _act(

@@ -3,6 +3,7 @@
 import math
 
 from animarium.core.compiled import compiled
+from animarium.creatures.smell.drives import GROUPING
 from animarium.creatures.smell.odours import Floats
 
 DISTANCE, BEARING, INTENSITY, ODOUR = range(4)
@@ -46,8 +47,11 @@ def equivalent_source(sensation: Floats) -> tuple[float, float]:
 
 
 @compiled
-def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
-    """Return the most intense sector, and the drive and behaviour that add most to it, or -1s."""
+def choose(sensations: Floats, lacks: Floats, longing_at: float) -> tuple[int, int, int]:
+    """Return the most intense sector, and the drive and behaviour that add most to it, or -1s.
+
+    Intensity falls with distance, but that of company also falls within `longing_at` metres.
+    """
     chosen, chosen_total = (-1, -1, -1), 0.0
     for sector in range(len(sensations)):
         total, largest, leading = 0.0, 0.0, (-1, -1, -1)
@@ -55,7 +59,9 @@ def choose(sensations: Floats, lacks: Floats) -> tuple[int, int, int]:
             for behaviour in range(2):
                 sensation = sensations[sector, drive, behaviour]
                 if sensation[WEIGHT]:
-                    share = lacks[drive] * sensation[STRENGTH] / _distance(sensation)
+                    distance = _distance(sensation)
+                    distance += (drive == GROUPING) * longing_at**2 / distance
+                    share = lacks[drive] * sensation[STRENGTH] / distance
                     total += share
                     if share > largest:
                         largest, leading = share, (sector, drive, behaviour)

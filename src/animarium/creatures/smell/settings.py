@@ -106,3 +106,12 @@ class SmellSettings(PartSettings):
     turn_rate: float = Field(
         default=3.0, ge=0, le=100, description="Fastest turn, in radians per second"
     )
+    veer_degrees: float = Field(
+        default=2.0, ge=0, le=180, description="How far it turns from what it avoids in a tick"
+    )
+    least_pace: Fraction = Field(
+        default=0.0, description="The share of its top speed that it keeps as it turns"
+    )
+    longing_at: float = Field(
+        default=0.0, ge=0, le=1e4, description="Metres at which its own kind draws it most"
+    )

@@ -19,7 +19,8 @@ LIFETIME = 5
 LINE_HEIGHT = 0.045
 LINE_RISE = 2 * LINE_HEIGHT
 """Texts face the camera, which looks down, so they need more height than they have."""
-LOWEST = 0.3
+CLEARANCE = 0.3
+"""The text begins this many metres above the body, which leaves room for its label."""
 MAX_LINES = 24
 
 
@@ -29,6 +30,7 @@ class InnerMarkers:
     def __init__(self, publisher: Publisher, agent: AgentSettings, role: str) -> None:
         self._publisher, self._agent, self._role = publisher, agent.name, role
         self._frame = agent.ros_name("base_link")
+        self._lowest = agent.body.robot.bottom + agent.body.robot.height + CLEARANCE
         self._due = 0.0
         self._line_names: set[str] = set()
 
@@ -38,13 +40,16 @@ class InnerMarkers:
         self._due = now + INTERVAL
         if not self._publisher.get_subscription_count():
             return
-        markers, height = [], LOWEST
+        markers, height = [], self._lowest
         for view in reversed(stage.views):
             values = stage.view(view).columns()
             if values and all(map(str.isdecimal, values)):  # a map, which its stage draws
                 continue
             active = [(name, value) for name, value in values.items() if value]
-            lines = [view.upper(), *(f"{name}={value:.2f}" for name, value in active[:MAX_LINES])]
+            lines = [
+                view.upper(),
+                *(f"{name}={round(value, 2):g}" for name, value in active[:MAX_LINES]),
+            ]
             namespace = f"{self._agent}/{self._role}/{view}"
             marker = Marker(ns=namespace, type=Marker.TEXT_VIEW_FACING, text=as_text(lines))
             marker.header.stamp, marker.header.frame_id = stamp, self._frame

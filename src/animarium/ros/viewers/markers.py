@@ -92,8 +92,9 @@ def _agent(scene: Scene, name: str, prefix: str) -> Iterator[Any]:
     if len(steps := np.hstack([trail[:-1], trail[1:]])[~layout.jumps(trail)]):
         ends = [(x, y, LIFT) for x, y in steps.reshape(-1, 2).tolist()]
         yield _marker("trails", Marker.LINE_LIST, look.colour, (0.01, 0.0, 0.0), ends)
-    above = *state.pose[:2], robot.height + 0.1
-    label = _marker("labels", Marker.TEXT_VIEW_FACING, (1.0, 1.0, 1.0), (0.0, 0.0, 0.08), at=above)
+    size = max(0.08, 0.1 * robot.height)
+    above = *state.pose[:2], robot.height + 0.05 + size
+    label = _marker("labels", Marker.TEXT_VIEW_FACING, (1.0, 1.0, 1.0), (0.0, 0.0, size), at=above)
     label.text = as_text([look.label or name, state.doing])
     yield label
 
