@@ -34,10 +34,13 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python bench/run.py
 
+# The folder is named after the code, so a second call resumes, and one after a change starts afresh.
+STUDIES ?= runs/studies-$(shell git ls-files src config urdf | git hash-object --stdin-paths | cksum | cut -d' ' -f1)
+
 studies: $(INSTALLED)
-	out=runs/studies-$$(date +%Y%m%d-%H%M%S); \
-	for name in forager beca smell crab worm human cells hardware; do \
-		$(BIN)/animarium study $$name --out $$out/$$name || exit; done
+	for name in $$($(BIN)/python -c 'from animarium.studies import NAMES; print(*NAMES)'); do \
+		$(BIN)/animarium study $$name --out $(STUDIES)/$$name --resume || exit; done
+	$(BIN)/python -m animarium.studies.pages $(STUDIES) docs
 
 $(INSTALLED): $(BUILD_INPUTS)
 	@sh packaging/check_tools.sh "$(PYTHON)"

@@ -18,6 +18,7 @@ from animarium.core.storage import check_unused, exclusive, new_folder, table_te
 from animarium.evolution.batch import Batch
 from animarium.evolution.evolution import Evolution
 from animarium.evolution.executors import Workers, result_of
+from animarium.studies.pages import claim_tables
 from animarium.viz.plots.evolution import VECTOR_AND_PREVIEW
 from animarium.viz.plots.figures import save_figure
 
@@ -30,7 +31,6 @@ SILVA = (
     'of Artificial Agents".'
 )
 """Three studies repeat this paper."""
-_VERDICTS = {True: "yes", False: "no", None: "no claim"}
 _MARKER, _TRIALS = "study.txt", "trials"
 
 
@@ -139,9 +139,8 @@ def conduct(name: str, study: Study) -> Findings:
         write_atomically(study.folder / _MARKER, _command(name, study.quick) + "\n")
         findings: Findings = import_module(f"animarium.studies.{name}").conduct(study)
         sources = {"paper": findings.claims, "target": findings.targets}
-        study.table(
-            "claims", [{"source": s} | vars(c) for s, claims in sources.items() for c in claims]
-        )
+        rows = [{"source": s} | vars(c) for s, claims in sources.items() for c in claims]
+        study.table("claims", rows)
         write_atomically(study.folder / "report.md", _report(name, study, findings))
     return findings
 
@@ -154,10 +153,6 @@ def _report(name: str, study: Study, findings: Findings) -> str:
         f"Made by `{_command(name, study.quick)}` with Animarium {__version__}.{warning}",
         findings.method,
     ]
-    for heading, claims in (("The paper", findings.claims), ("Target", findings.targets)):
-        rows = [(c.statement, c.test, c.measured, _VERDICTS[c.agrees]) for c in claims]
-        if rows:
-            lines = [(heading, "Test", "Measured", "Holds"), ("---",) * 4, *rows]
-            parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    parts.append(claim_tables(study.folder / "claims.csv"))
     parts += [f"![{stem}]({stem}.png)\n\n{caption}" for stem, caption in study.figures.items()]
     return "\n\n".join(parts) + "\n"
