@@ -12,13 +12,24 @@ agents:
     count: 10
     body: khepera
     colour: [0.8, 0.15, 0.2]
-    controller: {type: smell}
+    controller: &mind
+      type: smell
+      energy: 2
+      grouping: 10
+      spacing: 3
+      fear: 4
+      caution: 1.7
+      longing_at: 1.5
+      veer_degrees: 15
+      least_pace: 0.45
     sensors:
-      drives: {species: ruby}
+      proximity: &feelers {type: proximity, range: 0.35}
+      drives: &needs {species: ruby, upkeep: 0.006, company: 0.25, personal_space: 0.19}
   - name: sapphire
     count: 10
     body: khepera
     colour: [0.15, 0.3, 0.85]
-    controller: {type: smell}
+    controller: *mind
     sensors:
-      drives: {species: sapphire}
+      proximity: *feelers
+      drives: {<<: *needs, species: sapphire}

@@ -10,3 +10,5 @@ agents:
   - name: khepera
     body: khepera
     controller: {type: neuromodulated, genome: forager}
+    sensors:
+      eye: {edges: true}

@@ -26,7 +26,7 @@ def test_it_forages_in_the_walled_arena():
     results = report(
         b"".join(load_scenario("forager").agents[0].controller.genome.content.chromosomes)
     )
-    assert results["forages"], results
+    assert results["forages"] and results["ate_poison"] < 0.03 * results["ate_fruit"], results
 
 
 def test_the_reflex_does_not_forage_with_the_network_zeroed():
@@ -59,7 +59,6 @@ def test_it_keeps_its_fruit_on_the_pybullet_body():
 
 
 def test_its_command_and_seed_are_recorded():
-    """`animarium study forager` runs that command, and reports whether it gives this brain."""
     evolved = json.loads(BRAIN.read_text())["evolved"]
     assert evolved["command"].startswith(f"animarium evolve forager --seed {evolved['seed']} ")
     assert evolved["validated"]

@@ -78,3 +78,14 @@ def test_an_unknown_species_is_refused():
         simulate(creature(drives={"species": "rubby"})),
     ):
         pass
+
+
+@pytest.mark.parametrize(("neighbour", "behaviour"), [(False, "avoid_caution"), (True, "still")])
+def test_caution_turns_it_from_a_wall_but_not_from_a_creature(neighbour, behaviour):
+    wary = creature(pose=(0 if neighbour else 1.7, 0, 0), caution=1, grouping=0, spacing=0)
+    wary["sensors"]["proximity"] = {"type": "proximity", "range": 0.35}
+    other = creature("other", (0.3 if neighbour else -1.5, 0, 0), speed=0)
+    with simulate(wary, other, physics="planar") as simulation:
+        simulation.step()
+        assert simulation.signals("ruby")["sensors/proximity"].ranges[0] < 0.31
+        assert simulation.world.bodies["ruby"].behaviour == behaviour

@@ -1,5 +1,6 @@
 """A smell creature predicts what each odour means, chooses a target, and takes a step."""
 
+import cmath
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
@@ -14,7 +15,7 @@ from animarium.core.signals import Signals, Velocity
 from animarium.core.stage import BEHAVIOUR, Anatomy, Ports, Topics
 from animarium.core.state import State, restore_array
 from animarium.creatures.smell import sensations
-from animarium.creatures.smell.drives import ENERGY
+from animarium.creatures.smell.drives import ENERGY, SPACING
 from animarium.creatures.smell.odours import Floats
 from animarium.creatures.smell.predictors import (
     Predictor,
@@ -23,10 +24,10 @@ from animarium.creatures.smell.predictors import (
     predict,
     pretrained,
 )
-from animarium.creatures.smell.sensations import APPETITIVE, DISTANCE, ODOUR
+from animarium.creatures.smell.sensations import APPETITIVE, BEARING, DISTANCE, INTENSITY, ODOUR
 from animarium.creatures.smell.settings import DRIVES, DriveSettings, NoseSettings, SmellSettings
 
-MOTIVES = (*DRIVES, "curiosity")
+MOTIVES = (*DRIVES, "curiosity", "caution")
 STEERING = 3.0
 """A creature steers at this many rad/s per radian off course."""
 CLOSE = 0.3
@@ -34,6 +35,9 @@ CLOSE = 0.3
 BEHAVIOURS = ("still", "eat", *(f"{verb}_{m}" for m in MOTIVES for verb in ("seek", "avoid")))
 STILL, EAT, MOVING = range(3)
 CURIOSITY = COUNT = len(DRIVES)
+CAUTION = CURIOSITY + 1
+BODY = 0.15
+"""What a ray meets within this many metres of a smelt creature is taken to be that creature."""
 _AT_BIRTH = (STILL, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
 _TARGET_COLOURS = {"seek": (1.0, 1.0, 1.0), "avoid": (1.0, 0.5, 0.0)}
 
@@ -82,11 +86,36 @@ def _act(
 
 
 @compiled
+def _feel_walls(ranges: Floats, smells: Floats, variations: Floats, creatures: int) -> int:
+    """Add a row for each ray that meets something odourless, and return how many rows there are."""
+    count = creatures
+    for ray, distance in enumerate(ranges):
+        bearing, felt = (
+            math.tau * (ray / len(ranges) - (2 * ray > len(ranges))),
+            distance < math.inf,
+        )
+        for row in range(creatures * felt):
+            smelt = cmath.rect(smells[row, DISTANCE], smells[row, BEARING])
+            felt &= not (
+                variations[row, SPACING] and abs(smelt - cmath.rect(distance, bearing)) < BODY
+            )
+        if felt:
+            smells[count, DISTANCE], smells[count, BEARING], smells[count, INTENSITY] = (
+                distance,
+                bearing,
+                1,
+            )
+            variations[count], variations[count, CAUTION] = 0, -1
+            count += 1
+    return count
+
+
+@compiled
 def _think(
     numbers: Any,
     weights: Floats,
     knowledge: Any,
-    columns: tuple[int, int],
+    columns: tuple[int, int, int, int],
     percepts: Floats,
     due: Indices,
     work: tuple[Floats, Floats, Floats, Floats],
@@ -94,7 +123,7 @@ def _think(
     commands: Floats,
     actions: Floats,
 ) -> None:
-    """`columns` says where the nose and the drives begin in a percept."""
+    """`columns` says where the nose and the drives begin in a percept, and the span of the rays."""
     tuning, predictor = Tuning(*numbers), Predictor(*knowledge)
     smells, variations, board, lacks = work
     for row in due[1 : due[0]]:
@@ -103,16 +132,17 @@ def _think(
         for drive in range(COUNT):
             lacks[drive], mind[3 + drive] = weights[drive] * (1 - body[drive]), body[drive]
             experienced |= body[COUNT + drive] != 0
-        lacks[CURIOSITY] = weights[CURIOSITY]
+        lacks[CURIOSITY], lacks[CAUTION] = weights[CURIOSITY], weights[CAUTION]
         if experienced:
             learn(predictor, row, tuning.learning_rate, body[COUNT : 2 * COUNT + width - ODOUR])
-        for first in range(0, smells.size, width):
+        for first in range(0, (len(smells) - columns[3] + columns[2]) * width, width):
             if nose[first + DISTANCE] < math.inf:
                 for column in range(width):
                     smells[count, column] = nose[first + column]
                 odour = smells[count, ODOUR:]
                 predict(predictor, row, tuning.rounding, tuning.novelty, odour, variations[count])
                 count += 1
+        count = _feel_walls(percepts[row, columns[2] : columns[3]], smells, variations, count)
         sensations.feel(smells[:count], variations, board)
         sector, motive, way = sensations.choose(board, lacks, tuning.longing_at)
         mind[:3], commands[row], actions[row] = 0, 0, 0
@@ -151,14 +181,17 @@ class SmellController(KernelStage[SmellSettings]):
         settings, nose, names = self.settings, self._nose, self.names["percept"]
         self.names["actions"] = ["eat", *(BEHAVIOUR + name for name in BEHAVIOURS)]
         first = names.index("nose/0/distance"), names.index("drives/energy")
-        smells = np.zeros((nose.capacity, ODOUR + nose.length))
-        if max(first[0] + smells.size, first[1] + 2 * COUNT + nose.length) > len(names):
+        rays = [column for column, name in enumerate(names) if name.startswith("proximity/")]
+        ring = (rays[0], rays[-1] + 1) if rays else (0, 0)
+        width, room = ODOUR + nose.length, nose.capacity + ring[1] - ring[0]
+        if max(first[0] + nose.capacity * width, first[1] + 2 * COUNT + nose.length) > len(names):
             raise ValueError("its percept lacks some of the readings of `nose` and `drives`")
         board = np.zeros((settings.sectors, len(MOTIVES), 2, 6))
-        self._work = smells, np.zeros((nose.capacity, len(MOTIVES))), board, np.zeros(len(MOTIVES))
+        rows = np.zeros((room, width)), np.zeros((room, len(MOTIVES)))
+        self._work = *rows, board, np.zeros(len(MOTIVES))
         predictor = make_predictor(settings, nose, self._body.species, self.rows)
         self._innate, (self.weights, self.exemplars, self.known) = predictor[:4], predictor[4:]
-        self.minds, self._columns = np.tile(_AT_BIRTH, (self.rows, 1)), first
+        self.minds, self._columns = np.tile(_AT_BIRTH, (self.rows, 1)), (*first, *ring)
         self._commands, self._actions = (
             np.zeros((self.rows, 2)),
             np.zeros((self.rows, 1 + len(BEHAVIOURS))),
@@ -186,7 +219,7 @@ class SmellController(KernelStage[SmellSettings]):
 
     def expects(self, odours: Floats) -> Floats:
         """Return a row for each odour: the variation of each drive, then 1 if it is unknown."""
-        settings, expected = self.settings, np.zeros((len(odours), len(MOTIVES)))
+        settings, expected = self.settings, np.zeros((len(odours), CURIOSITY + 1))
         predictor = Predictor(*self._knowledge)
         for odour, row in zip(np.ascontiguousarray(odours), expected, strict=True):
             predict(predictor, 0, settings.rounding, settings.novelty, odour, row)

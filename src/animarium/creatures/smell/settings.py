@@ -101,6 +101,7 @@ class SmellSettings(PartSettings):
     spacing: Weight = Field(default=12.0, description="Weight of the spacing drive")
     fear: Weight = Field(default=2.0, description="Weight of the fear drive")
     curiosity: Weight = Field(default=6.0, description="Pull of smells new to the online learner")
+    caution: Weight = Field(default=0.0, description="Push of walls that its `proximity` feels")
     sectors: int = Field(default=8, ge=1, le=64, frozen=True)
     speed: float = Field(default=0.2, ge=0, le=100, description="Top speed, in metres per second")
     turn_rate: float = Field(

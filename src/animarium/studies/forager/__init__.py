@@ -1,6 +1,5 @@
 """This is `animarium study forager`."""
 
-import json
 from statistics import fmean
 from typing import Any
 
@@ -41,6 +40,8 @@ _QUICK = {"evolution.generations": 3, "evolution.population": 30, "evolution.tes
 
 
 def conduct(study: Study) -> Findings:
+    lifetime = 30.0 if study.quick else load_scenario("forager").evolution.lifetime
+    shipped_brain = _shipped_brain(study, lifetime)
     batches = {name: _evolve(study, name) for name in CONDITIONS}
     runs = {name: batch.rows() for name, batch in batches.items()}
     study.table("runs", [{"condition": name} | row for name, rows in runs.items() for row in rows])
@@ -54,7 +55,6 @@ def conduct(study: Study) -> Findings:
     caption += " The paper's conditions have longer lives, so their scores do not compare."
     study.figure("fig7_evolution", figures.evolution(same_lifetime, fruit), caption)
 
-    lifetime = 30.0 if study.quick else load_scenario("forager").evolution.lifetime
     brains = {
         member.evolution.scenario.seed: (member.evolution.folder / "champion.json").read_text()
         for member in batches["defaults"].members
@@ -76,7 +76,7 @@ def conduct(study: Study) -> Findings:
             *claims.about_evolution(runs, histories["defaults"]),
             *claims.about_behaviour(foragers, most_modulated),
         ],
-        _targets(study, runs, brains, lifetime),
+        [*_defaults(runs), *shipped_brain],
     )
 
 
@@ -107,27 +107,26 @@ def _draw_champions(
     return most
 
 
-def _targets(
-    study: Study, runs: dict[str, Any], brains: dict[int, str], lifetime: float
-) -> list[Claim]:
-    brain = shipped("config/brains", ".json")["forager"].read_text()
-    results, layouts = mean_results(brain, LAYOUTS), LAYOUTS[: 2 if study.quick else 20]
-    fruit = {}
-    for physics in ("planar", "bullet"):
-        jobs = [(physics, brain, seed, lifetime) for seed in layouts]
-        fruit[physics] = fmean(life["ate"]["fruit"] for life in study.map(physics, life_on, jobs))
-    document = json.loads(brain)
-    again = json.loads(brains.get(document["evolved"]["seed"], "{}"))
-    same = all(again.get(key) == document[key] for key in ("parameters", "network"))
+def _defaults(runs: dict[str, Any]) -> list[Claim]:
     share = fmean(run["forages"] for run in runs["defaults"])
+    measured, wrapping = claims.foraging(runs["defaults"]), claims.foraging(runs["wrap"])
     return [
         Claim(
-            "The defaults evolve foraging within walls",
-            "at least 14 of 20",
-            claims.foraging(runs["defaults"]),
-            share >= 0.7,
+            "The defaults evolve foraging within walls", "at least 18 of 20", measured, share >= 0.9
         ),
-        Claim("The same in a wrapping arena", "none", claims.foraging(runs["wrap"]), None),
+        Claim("The same in a wrapping arena", "none", wrapping, None),
+    ]
+
+
+def _shipped_brain(study: Study, lifetime: float) -> list[Claim]:
+    brain = shipped("config/brains", ".json")["forager"].read_text()
+    results, layouts = mean_results(brain, LAYOUTS), LAYOUTS[: 2 if study.quick else None]
+    lives = study.map("PyBullet", life_on, [("bullet", brain, seed, lifetime) for seed in layouts])
+    fruit, poison = (
+        fmean(life["ate"].get(kind, 0) for life in lives) for kind in ("fruit", "poison")
+    )
+    alive = sum(life["alive"] for life in lives)
+    return [
         Claim(
             "The shipped brain forages",
             f"the foraging rule, on {len(LAYOUTS)} unseen layouts",
@@ -136,15 +135,10 @@ def _targets(
             results["forages"],
         ),
         Claim(
-            "It keeps its fruit on the PyBullet body",
-            f"at least 80%, over {len(layouts)} layouts",
-            f"{fruit['bullet']:.1f} against {fruit['planar']:.1f} on planar physics",
-            fruit["bullet"] >= 0.8 * fruit["planar"],
-        ),
-        Claim(
-            "Its recorded command gives it",
-            f"`{document['evolved']['command']}` is among the default runs",
-            "the same genome" if same else "another genome",
-            None if study.quick else same,
+            "On PyBullet it shuns poison, and lives",
+            "at most 0.03 poison per fruit, 30 fruit in 300 s, and alive at the end in 90 of 100",
+            f"{poison / max(fruit, 1e-9):.3f} poison per fruit; {fruit:.1f} fruit; "
+            f"alive in {alive} of {len(lives)}",
+            poison <= 0.03 * fruit and fruit >= 30 and alive >= 0.9 * len(lives),
         ),
     ]

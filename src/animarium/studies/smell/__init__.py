@@ -18,6 +18,10 @@ SEEDS = range(200, 210)
 """The defaults were tuned on seeds below 200."""
 LEARNING_SEEDS = 3
 RICH = 12
+LESIONS: dict[str, dict[str, Any]] = {
+    "turning on the spot": {"controller.veer_degrees": 2, "controller.least_pace": 0},
+    "no caution": {"controller.caution": 0},
+}
 LEARNERS: dict[str, dict[str, Any]] = {
     "foreteller": {},
     f"online, {RICH} values": {"controller.predictor": "online", "sensors.nose.length": RICH},
@@ -31,10 +35,16 @@ def conduct(study: Study) -> Findings:
     return Findings(
         "Smell creatures",
         PAPER,
-        "The flocks are the `flock` scenario on planar physics, measured over the last two of "
-        "three minutes. Each drive is compared with the same creatures whose weight for it is 0. "
+        "The flocks are the `flock` scenario, on planar physics unless a test says otherwise, "
+        "measured over the last two of three minutes. Each drive is compared with the same "
+        "creatures whose weight for it is 0. "
         "The learners are born untrained, and examined on fresh odours from all 384 colours.",
-        [*_training(study, seeds), *_flocking(study, seeds), _following(study, seeds)],
+        [
+            *_training(study, seeds),
+            *_flocking(study, seeds),
+            *_travelling(study, seeds),
+            _following(study, seeds),
+        ],
         _learning(study, seeds[:LEARNING_SEEDS]),
     )
 
@@ -115,20 +125,55 @@ def _flocking(study: Study, seeds: range) -> list[Claim]:
     return [*claims, Claim("They eat on the way", test, f"{fed:.1%}", fed >= 0.9)]
 
 
+def _travelling(study: Study, seeds: range) -> list[Claim]:
+    physics, seconds = ("planar", 30) if study.quick else ("bullet", 180)
+    conditions: dict[str, tuple[str, dict[str, Any]]] = {"flock": (physics, {})}
+    conditions |= {name: ("planar", own) for name, own in LESIONS.items()}
+    rows, means = [], {}
+    for name, (own_physics, changes) in conditions.items():
+        runs = study.map(
+            name, trials.travel_trial, [(s, own_physics, changes, seconds) for s in seeds]
+        )
+        rows += [{"condition": name, "seed": s} | run for s, run in zip(seeds, runs, strict=True)]
+        means[name] = {key: fmean(run[key] for run in runs) for key in runs[0]}
+    study.table("travel", rows)
+    flock, turning, unwary = means.values()
+    return [
+        Claim(
+            "Once grouped they walk",
+            "on PyBullet they are still at most 20% of the time",
+            f"{flock['still']:.0%}, at a mean of {flock['speed']:.2f} m/s; "
+            f"{turning['still']:.0%} if they turn on the spot at 2° a tick",
+            flock["still"] <= 0.2,
+        ),
+        Claim(
+            "They do not line the walls",
+            "on PyBullet at most 28% are within 0.3 m of one, which is 19% of the floor",
+            f"{flock['by_a_wall']:.0%}; {unwary['by_a_wall']:.0%} without `caution`",
+            flock["by_a_wall"] <= 0.28,
+        ),
+    ]
+
+
 def _following(study: Study, seeds: range) -> Claim:
-    led, unled = (
-        study.map("following", trials.following_trial, [(s, leaves) for s in seeds])
-        for leaves in (True, False)
-    )
-    study.table(
-        "following",
-        [{"seed": s, "led": a, "unled": b} for s, a, b in zip(seeds, led, unled, strict=True)],
-    )
+    conditions = {
+        "led": (0.08, {}),
+        "unled": (0.0, {}),
+        "no_longing": (0.08, {"controller.longing_at": 0}),
+    }
+    runs = {
+        name: study.map("following", trials.following_trial, [(s, *own) for s in seeds])
+        for name, own in conditions.items()
+    }
+    rows = zip(seeds, *runs.values(), strict=True)
+    study.table("following", [dict(zip(("seed", *runs), row, strict=True)) for row in rows])
+    followed, (led, unled, unmoved) = sum(m >= 1 for m in runs["led"]), map(fmean, runs.values())
     return Claim(
         "A group tends to follow one that leaves",
-        "five sated creatures go over 1 m towards food 6 m away that only a hungry sixth smells",
-        f"{fmean(led):.2f} m, against {fmean(unled):.2f} m when none leaves",
-        fmean(led) - fmean(unled) > 1,
+        "five sated creatures go 1 m after a sixth that is driven 3.2 m in 40 s, in 7 of 10 seeds",
+        f"{followed} of {len(seeds)}, by a mean of {led:.1f} m; {unled:.1f} m if it stays, and "
+        f"{unmoved:.1f} m without `longing_at`",
+        followed >= 0.7 * len(seeds),
     )
 
 

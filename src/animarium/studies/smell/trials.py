@@ -1,4 +1,4 @@
-"""These trials run `flock` on planar physics, and measure the flocks."""
+"""These trials run `flock`, and measure the flocks."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,20 +6,24 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from animarium.api import Simulation, simulate
+from animarium.api import Simulation, Velocity, simulate
 from animarium.core.seeds import stream
 from animarium.creatures.smell.controller import SmellController
 from animarium.creatures.smell.odours import examples
 from animarium.creatures.smell.sensors import Nose
 from animarium.creatures.smell.settings import DriveSettings, NoseSettings
+from animarium.scenario.files import load_scenario
 
 SPECIES = ("ruby", "sapphire")
 HUNGRY = 0.2
 """A creature stays fed if its energy is never below this once the flocks have settled."""
+STILL, WALL_BAND = 0.02, 0.3
+"""A creature is still below this many m/s, and by a wall with its centre within these metres."""
+LEAVING_SECONDS = 40.0
 
 
 def _running(seed: int, both: Mapping[str, Any], seconds: float, **changes: Any) -> Simulation:
-    """Start `flock`. `both` are changes to every agent."""
+    """Start `flock`, by default on planar physics. `both` are changes to every agent."""
     changes = {"world.physics": "planar"} | changes
     changes |= {f"agents.{name}.{path}": v for name in SPECIES for path, v in both.items()}
     return simulate("flock", seed=seed, duration=seconds, overrides=changes)
@@ -48,27 +52,36 @@ def flocking_trial(seed: int, changes: Mapping[str, Any], seconds: float) -> dic
     }
 
 
-def following_trial(seed: int, leaves: bool) -> float:
-    """Return the metres that five sated creatures move towards far food that a sixth leaves for."""
-    ring = [[-3 + 0.4 * np.cos(a), 0.4 * np.sin(a), a] for a in np.arange(6) * np.pi / 3]
-    turns = stream(seed, "headings").uniform(-np.pi, np.pi, 6)
-    agents: list[dict[str, Any]] = [
-        {"name": f"member_{n}", "body": "khepera", "pose": [float(x), float(y), float(turns[n])],
-         "controller": {"type": "smell"}, "sensors": {"drives": {"energy": 1, "upkeep": 0}}}
-        for n, (x, y, _) in enumerate(ring)
-    ]  # fmt: skip
-    if leaves:
-        agents[0]["controller"] = {"type": "smell", "grouping": 0}
-        agents[0]["sensors"] = {
-            "drives": {"energy": 0},
-            "nose": {"smells": {"food": {"range": 9, "intensity": 20}}},
-        }
-    food = [{"kind": "food", "at": [3, 0], "magnitude": 5}]
-    with _running(
-        seed, {}, 60, agents=agents, **{"world.items": food, "world.size": [7, 7]}
-    ) as simulation:
+def travel_trial(
+    seed: int, physics: str, both: Mapping[str, Any], seconds: float
+) -> dict[str, float]:
+    """Return how the creatures move, and where they are, over the last two thirds of a run."""
+    with _running(seed, both, seconds, **{"world.physics": physics}) as simulation:
+        simulation.step(seconds / 3)
+        places = np.array([simulation.world.poses()[:, :2] for _ in simulation.steps()])
+        to_walls = (np.divide(simulation.world.settings.size, 2) - np.abs(places)).min(axis=2)
+    speeds = np.linalg.norm(np.diff(places, axis=0), axis=2) * len(places) / (seconds * 2 / 3)
+    shares = {"still": speeds < STILL, "speed": speeds, "by_a_wall": to_walls < WALL_BAND}
+    return {name: float(values.mean()) for name, values in shares.items()}
+
+
+def following_trial(seed: int, speed: float, changes: Mapping[str, Any]) -> float:
+    """Return the metres that five sated creatures go after a sixth, which is driven eastward."""
+    ruby = load_scenario("flock", {f"agents.ruby.{k}": v for k, v in changes.items()}).agents[0]
+    own = {key: ruby.document()[key] for key in ("controller", "sensors")}
+    own["sensors"]["drives"] |= {"energy": 1, "upkeep": 0}
+    turns = stream(seed, "headings").uniform(-np.pi, np.pi, 6) * (np.arange(6) > 0)
+    ring = 0.4 * np.exp(2j * np.pi * np.arange(6) / 6) - 2
+    agents = [
+        {"name": f"member_{n}", "body": "khepera", "pose": [at.real, at.imag, turn], **own}
+        for n, (at, turn) in enumerate(zip(ring.tolist(), turns.tolist(), strict=True))
+    ]
+    agents[0]["controller"] = {"type": "external", "watchdog": 2 * LEAVING_SECONDS}
+    world: dict[str, Any] = {"world.items": [], "world.size": [10, 10]}
+    with _running(seed, {}, LEAVING_SECONDS, agents=agents, **world) as simulation:
+        simulation.command("member_0", cmd_vel=Velocity(speed))
         before = simulation.world.poses()[1:, 0].mean()
-        simulation.step(60)
+        simulation.step(LEAVING_SECONDS)
         return float(simulation.world.poses()[1:, 0].mean() - before)
 
 
