@@ -6,7 +6,7 @@ world:
 agents:
   - name: crawler
     body: crawler
-    controller: {type: ctrnn, hidden: 0, time_constants: [0.1, 0.5]}
+    controller: {type: ctrnn, hidden: 0, time_constants: [0.1, 0.5], genome: crawler}
     sensors:
       proximity: null
       attitude: {type: attitude}

@@ -14,17 +14,17 @@ agents:
     colour: [0.8, 0.15, 0.2]
     controller: &mind
       type: smell
-      energy: 2
+      energy: 3
       grouping: 10
-      spacing: 3
-      fear: 4
-      caution: 1.7
+      spacing: 20
+      caution: 1.5
+      crowded_within: 0.5
       longing_at: 1.5
       veer_degrees: 15
       least_pace: 0.45
     sensors:
       proximity: &feelers {type: proximity, range: 0.35}
-      drives: &needs {species: ruby, upkeep: 0.006, company: 0.25, personal_space: 0.19}
+      drives: &needs {species: ruby, upkeep: 0.005, company: 0.25, personal_space: 0.24}
   - name: sapphire
     count: 10
     body: khepera

@@ -34,7 +34,8 @@ def test_the_swarm_gathers():
 
 
 @pytest.mark.parametrize(
-    ("brain", "scenario"), [("predator", "pursuit"), ("prey", "pursuit"), ("aggregation",) * 2]
+    ("brain", "scenario"),
+    [("predator", "pursuit"), ("prey", "pursuit"), ("aggregation",) * 2, ("crawler",) * 2],
 )
 def test_each_records_the_command_that_made_it(brain, scenario):
     evolved = json.loads((share_folder() / f"config/brains/{brain}.json").read_text())["evolved"]

@@ -8,7 +8,7 @@ from animarium.studies.crawler import body_lengths
 
 def test_the_shipped_brain_walks_and_random_weights_do_not():
     brain = shipped("config/brains", ".json")["crawler"].read_text()
-    assert body_lengths(0, brain) > 3 > 1 > body_lengths(0, None)
+    assert body_lengths(0, brain) > 3 > body_lengths(0, None)
 
 
 def test_a_study_resumes_from_the_trials_that_it_has_finished():

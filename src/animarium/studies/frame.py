@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -83,10 +83,13 @@ class Study:
         paths = [self.folder / _TRIALS / f"{_key(work, job)}.npz" for job in listed]
         results = {path: read_state(path)["result"] for path in paths if keep and path.is_file()}
         wanted = {path: job for path, job in zip(paths, listed, strict=True) if path not in results}
-        pending = {self.workers.executor.submit(work, *job): path for path, job in wanted.items()}
-        while pending:
-            self.report(len(paths) - len(pending), len(paths), what)
-            for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
+        pending: dict[Future[Returned], Path] = {}
+        while wanted or pending:
+            self.report(len(results), len(paths), what)
+            if wanted:  # one at a time, since with a lone worker `submit` does the work
+                job = wanted.pop(path := next(iter(wanted)))
+                pending[self.workers.executor.submit(work, *job)] = path
+            for future in wait(pending, 0 if wanted else 0.2, FIRST_COMPLETED).done:
                 path = pending.pop(future)
                 results[path] = result_of(future)
                 if keep:

@@ -105,3 +105,14 @@ def test_effort_is_paid_for():
         simulation.world.bodies["khepera"].actions = Signals.of({"effort": 0.1})
         advance(simulation, 1)
         assert simulation.results()["khepera"]["energy"] == pytest.approx(50_000 - 10 * 110)
+
+
+def test_taste_tells_what_a_meal_did_and_then_fades():
+    swap = {"type": "swap", "kinds": ["fruit", "poison"], "chance": 1}
+    eater = cruiser(forward=0.2, sensors=ORGANS | {"taste": {"type": "taste"}})
+    items = [{"kind": "poison", "at": [0.3, 0]}]
+    with simulate(eater, physics="planar", items=items, rules=[swap]) as simulation:
+        tastes = [simulation.signals("khepera")["sensors/taste"] for _ in simulation.steps(1.5)]
+    fading = [taste["fruit"] for taste in tastes if taste["fruit"]]
+    assert fading[:3] == pytest.approx([1, math.exp(-0.5), math.exp(-1)])
+    assert not any(taste["poison"] for taste in tastes)

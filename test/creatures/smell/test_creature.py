@@ -89,3 +89,20 @@ def test_caution_turns_it_from_a_wall_but_not_from_a_creature(neighbour, behavio
         simulation.step()
         assert simulation.signals("ruby")["sensors/proximity"].ranges[0] < 0.31
         assert simulation.world.bodies["ruby"].behaviour == behaviour
+
+
+@pytest.mark.parametrize(("within", "bearing"), [(1e4, 0), (0.5, math.pi)])
+def test_only_near_creatures_crowd_it(within, bearing):
+    crowded = creature(
+        drives={"personal_space": 1},
+        grouping=0,
+        speed=0,
+        turn_rate=0,
+        veer_degrees=0,
+        crowded_within=within,
+    )
+    places = [(-0.4, 0), (0.8, 0), (0.8, 0.2), (0.8, -0.2)]
+    others = [creature(f"other{n}", (*at, 0), speed=0) for n, at in enumerate(places)]
+    with simulate(crowded, *others, physics="planar") as simulation:
+        simulation.step(0.5)
+        assert abs(simulation.view("ruby", "target")["bearing"]) == pytest.approx(bearing, abs=0.01)

@@ -62,6 +62,7 @@ class Tuning(NamedTuple):
     veer_degrees: float
     least_pace: float
     longing_at: float
+    crowded_within: float
 
 
 @compiled
@@ -143,6 +144,8 @@ def _think(
                 predict(predictor, row, tuning.rounding, tuning.novelty, odour, variations[count])
                 count += 1
         count = _feel_walls(percepts[row, columns[2] : columns[3]], smells, variations, count)
+        for smell in range(count):
+            variations[smell, SPACING] *= smells[smell, DISTANCE] <= tuning.crowded_within
         sensations.feel(smells[:count], variations, board)
         sector, motive, way = sensations.choose(board, lacks, tuning.longing_at)
         mind[:3], commands[row], actions[row] = 0, 0, 0

@@ -113,6 +113,9 @@ class SmellSettings(PartSettings):
     least_pace: Fraction = Field(
         default=0.0, description="The share of its top speed that it keeps as it turns"
     )
+    crowded_within: float = Field(
+        default=1e4, ge=0, le=1e4, description="Metres within which a creature counts for spacing"
+    )
     longing_at: float = Field(
         default=0.0, ge=0, le=1e4, description="Metres at which its own kind draws it most"
     )

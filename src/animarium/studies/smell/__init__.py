@@ -14,8 +14,8 @@ PAPER = (
     'Batista, "Implementation and evaluation of simple artificial creatures using neural networks '
     'for perception interpretation".'
 )
-SEEDS = range(200, 210)
-"""The defaults were tuned on seeds below 200."""
+SEEDS = range(300, 310)
+"""Tuning used seeds below 300."""
 LEARNING_SEEDS = 3
 RICH = 12
 LESIONS: dict[str, dict[str, Any]] = {
