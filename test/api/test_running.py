@@ -17,7 +17,7 @@ def tables(folder):
     return [Path(folder, name).read_bytes() for name in TABLES]
 
 
-def run(out, scenario="forager", duration=20, **options):
+def run(out, scenario="forager", duration=30, **options):
     return api.run(scenario, out=out, duration=duration, transport="direct", **options)
 
 
@@ -25,7 +25,7 @@ def test_a_run_folder_holds_what_the_contract_says():
     result = run("out")
     trajectory, events = rows("out/trajectory.csv"), rows("out/events.csv")
     assert list(trajectory[0]) == ["time", "agent", "x", "y", "z", "yaw"]
-    assert [float(row["time"]) for row in trajectory] == [step / 10 for step in range(201)]
+    assert [float(row["time"]) for row in trajectory] == [step / 10 for step in range(301)]
     assert list(events[0]) == ["time", "agent", "event", "detail"]
     assert result.summary == summary("out")
     assert (result.summary["format"], result.summary["ended"]) == (1, "duration")
@@ -55,7 +55,7 @@ def test_on_planar_physics_a_resumed_run_equals_an_uninterrupted_one():
     run("parts", duration=7.3, overrides=PLANAR)
     with Path("parts/trajectory.csv").open("a") as file:
         file.write("7.4,khepera,rows written after the last save")
-    resumed = api.resume("parts", duration=20, transport="direct")
+    resumed = api.resume("parts", duration=30, transport="direct")
     assert tables("parts") == tables("whole")
     assert resumed.summary["agents"] == whole.summary["agents"]
 

@@ -14,9 +14,9 @@ def test_list_names_the_forager():
 
 
 def test_a_run_makes_its_own_folder_and_ends_with_a_readable_result():
-    output = animarium("run", "forager", "--duration", 15, cold=True).stdout
+    output = animarium("run", "forager", "--duration", 35, cold=True).stdout
     (folder,) = Path("runs").iterdir()
-    assert "Finished after 15 simulated seconds" in output
+    assert "Finished after 35 simulated seconds" in output
     assert f"ate {summary(folder)['agents']['khepera']['ate']['fruit']} fruit" in output
     assert animarium("plot", folder).stdout == f"{folder}/run.png\n"
     assert animarium("render", folder, "--frames", 2).stdout == f"{folder}/run.gif\n"

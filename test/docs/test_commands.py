@@ -26,7 +26,7 @@ from animarium.cli.app import app
 
 SMALL = {"population": 20, "elites": 2, "trials": 1, "lifetime": 1, "finalists": 2}
 SMALL |= {"validation_trials": 1, "test_trials": 1}
-TINY = [f"--set=evolution.{k}={v}" for k, v in (SMALL | {"population": 3}).items()]
+TINY = [f"--set=evolution.{k}={v}" for k, v in (SMALL | {"population": 4}).items()]
 SHORTER = {
     "run": ["--duration=0.2"],
     "rehearse": ["--duration=0.5"],

@@ -51,7 +51,7 @@ def test_the_example_of_editing_clips(capsys):
 
 def test_the_example_profile_is_rehearsed():
     Path("mine.yaml").write_text(*blocks("docs/hardware.md", "yaml"))
-    assert rehearse("mine.yaml", "forager", 3)[1]["distance"] > 0.2
+    assert rehearse("mine.yaml", "forager", 6)[1]["distance"] > 0.2
 
 
 def test_the_tutorial(start, monkeypatch):

@@ -20,7 +20,7 @@ def test_busy_cores_change_nothing(start):
 
 @needs_launch
 def test_the_hardware_launch_drives_a_rehearsal_and_fails_without_one(start):
-    words = "launch", "animarium", "hardware.launch.py", "profile:=khepera4", "duration:=2"
+    words = "launch", "animarium", "hardware.launch.py", "profile:=khepera4", "duration:=4"
     assert "no node publishes" in ros2(start, *words, "wait:=0.5").finish(status=1)
     robot = start("rehearse", "khepera4", "--out=robot")
     assert "[ERROR]" not in ros2(start, *words, "out:=out").finish()

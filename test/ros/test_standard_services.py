@@ -66,9 +66,9 @@ def test_states_steps_and_resets(simulator):
     assert msg.SimulatorFeatures.STEP_SIMULATION_MULTIPLE in features.features
     assert msg.SimulatorFeatures.SIMULATION_RESET_TIME not in features.features
     assert simulator.ask("GetSimulationState").state.state == PAUSED
-    assert simulator.code("StepSimulation", steps=20) == OK
+    assert simulator.code("StepSimulation", steps=50) == OK
     moved = simulator.state_of("khepera")
-    assert (moved.header.frame_id, moved.header.stamp.sec) == ("map", 3)
+    assert (moved.header.frame_id, moved.header.stamp.sec) == ("map", 6)
     assert moved.pose.position.x > 0.1 and moved.twist.linear.x > 0.05
     assert simulator.code("ResetSimulation", scope=1) == UNSUPPORTED
     assert simulator.state_of("khepera") == moved

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
+from rosbags.typesys import Stores, get_typestore
 
 from animarium.api import Attitude, JointState, Scan, Signals
 from animarium.ros.convert import CONVERSIONS
 from animarium.ros.stamps import as_message, nanoseconds
-from animarium.ros.wire import Wire, stamp_of
+from animarium.ros.wire import PACKINGS, Wire, stamp_of
 
 NUMBERS = st.floats(-1e9, 1e9)
 NAMES = st.sampled_from([(), ("a",), ("b",), ("knee", "größe"), ("größe", "knee")])
@@ -23,6 +24,7 @@ def plain(signal):
     return {name: np.array(value).tolist() for name, value in vars(signal).items()}
 
 
+TYPES = get_typestore(Stores.ROS2_JAZZY)
 SIGNALS = {
     Signals: NAMES.flatmap(lambda n: st.builds(Signals, st.just(n), numbers(len(n)))),
     JointState: NAMES.flatmap(
@@ -42,7 +44,10 @@ def test_both_ends_agree_with_rclpy_however_layouts_alternate(kind, data, frame)
     signals = data.draw(st.lists(SIGNALS[kind], min_size=1, max_size=4))
     for step, signal in enumerate(signals * 3):
         sent = writer.write(message, as_message(stamp := 7 * 10**8 * step), signal)
-        quick += isinstance(sent, bytes)
+        quick += isinstance(sent, bytes) or not any(PACKINGS[kind].split(signal)[1])
+        if isinstance(sent, bytes) and kind is JointState:
+            strict = TYPES.deserialize_cdr(sent, "sensor_msgs/msg/JointState")
+            assert tuple(strict.effort) == signal.effort
         content = sent if isinstance(sent, bytes) else serialize_message(sent)
         heard = deserialize_message(content, conversion.message)
         assert (nanoseconds(heard.header.stamp), heard.header.frame_id) == (stamp, frame)

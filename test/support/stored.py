@@ -13,6 +13,9 @@ def assert_kept(stored, found, place=""):
     """A later version may add keys, but lose or change none."""
     if place.endswith("physics.joints.fields.effort"):  # a result of the solver, which starts anew
         return
+    if isinstance(stored, dict) and set(stored) == {"cells", "heights"}:  # a map, in any order
+        order = np.argsort(stored["cells"])
+        stored = {key: values[order] for key, values in stored.items()}
     if isinstance(stored, dict | list):
         for key in stored if isinstance(stored, dict) else range(len(stored)):
             assert_kept(stored[key], found[key], f"{place}.{key}")

@@ -19,6 +19,8 @@ LAYOUTS = 64
 """A topic remembers this many layouts."""
 STAMP_AT, STAMP_END = 4, 12
 """In CDR the second byte gives the byte order, and the first field lies between these offsets."""
+LENGTH = 4
+"""A sequence begins with its length, in this many bytes."""
 _STAMPS, _STAMP = (Struct(">iI"), Struct("<iI")), Struct("=iI")
 _MARK = math.pi * 1e30
 Groups = tuple[tuple[float, ...], ...]
@@ -30,6 +32,8 @@ class Packing(NamedTuple):
     split: Callable[[Any], tuple[Any, Groups]]
     join: Callable[..., Signal]
     code: str = "d"
+    closing: bool = False
+    """If true, the groups are sequences, and nothing follows them in the message."""
 
 
 def _join_joints(names: tuple[str, ...], *groups: tuple[float, ...]) -> JointState:
@@ -38,8 +42,10 @@ def _join_joints(names: tuple[str, ...], *groups: tuple[float, ...]) -> JointSta
 
 
 PACKINGS: dict[type, Packing] = {
-    Signals: Packing(lambda s: (s.names, (s.values,)), Signals.trusted),
-    JointState: Packing(lambda s: (s.names, (s.position, s.velocity, s.effort)), _join_joints),
+    Signals: Packing(lambda s: (s.names, (s.values,)), Signals.trusted, closing=True),
+    JointState: Packing(
+        lambda s: (s.names, (s.position, s.velocity, s.effort)), _join_joints, closing=True
+    ),
     Scan: Packing(
         lambda s: (
             (s.angle_min, s.angle_increment, s.range_min, s.range_max),
@@ -79,8 +85,8 @@ class Wire:
     """A wire serves one end of one topic. `conversion` is for the messages that it has not met."""
 
     def __init__(self, signal: type, conversion: Any) -> None:
-        (self._split, self._join, self._code), self._conversion = PACKINGS[signal], conversion
-        self._start = b""
+        self._split, self._join, self._code, self._closing = PACKINGS[signal]
+        self._conversion, self._start = conversion, b""
         self._last: tuple[bytes, Signal] = b"", Signals()
         self._templates: dict[Hashable, Template | None] = {}
 
@@ -108,8 +114,12 @@ class Wire:
         """Return what to publish: bytes, or else `message`, which is filled in."""
         names, groups = self._split(signal)
         template = self._templates.get(key := (names, *map(len, groups)))
-        if template is None and self._worth_learning(key):
+        if template is None and any(groups) and self._worth_learning(key):
             content, places = self._locate(message, signal)
+            if self._closing:  # rclpy leaves spare bytes at the end, which readers of bags refuse
+                last = max(index for index, group in enumerate(groups) if group)
+                numbers, offset = places[last]
+                content = content[: offset + numbers.size + LENGTH * (len(groups) - 1 - last)]
             self._start = content[:STAMP_AT]
             template = self._templates[key] = Template.cut_from(content, names, places)
         if template is None:

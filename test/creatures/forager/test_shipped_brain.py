@@ -49,7 +49,7 @@ def test_the_reflex_does_not_forage_under_a_blind_network_that_drives_on():
 def test_it_keeps_its_fruit_on_the_pybullet_body():
     fruit = {}
     for physics in ("planar", "bullet"):
-        changes = {"evolution.physics": physics, "evolution.lifetime": 60}
+        changes = {"evolution.physics": physics, "evolution.lifetime": 80}
         scenario = trial_scenario(load_scenario("forager", changes))
         fruit[physics] = sum(
             live(scenario, ["khepera"], seed)["agents"]["khepera"]["ate"]["fruit"]

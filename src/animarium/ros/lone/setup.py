@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from animarium.control.external import usual_equipment
+from animarium.control.networks.base import Network
 from animarium.core import registry
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError
@@ -52,9 +53,10 @@ def _usual_agent(role: str, kind: Any) -> dict[str, Any]:
         either = {"outputs": ["cmd_vel", "joint_targets"]}
         agent["controller"] = {"type": "external"} | ({"like": model} if model else either)
     listed = (a for name in shipped_scenarios() for a in scenario_document(name).get("agents", ()))
-    return agent | {
-        "body": next((a["body"] for a in listed if a["controller"]["type"] == model), "khepera")
-    }
+    bodies = [a["body"] for a in listed if a["controller"]["type"] == model]
+    # A network suits any body, and is usually given wheels.
+    general = model and issubclass(registry.find("controller", model), Network)
+    return agent | {"body": "khepera" if general or not bodies else bodies[0]}
 
 
 def _as_value(name: str, value: Any) -> Any:
