@@ -1,6 +1,9 @@
 """The cell engine against PyBullet spheres, at ten times the size, and over a million steps."""
 
 import math
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -82,13 +85,35 @@ def _memory_growth() -> float:
     return resident[1] / resident[0]
 
 
+def _compiling_seconds(folder: Path) -> float:
+    """A first run's CPU time less a second's, with a cache of its own."""
+    command = [
+        sys.executable,
+        "-m",
+        "animarium",
+        "run",
+        "cells",
+        "--duration=0.2",
+        "--transport=direct",
+    ]
+    spent = [sum(psutil.Process().cpu_times()[2:4])]
+    for run in ("first", "second"):
+        own = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
+        subprocess.run(
+            [*command, f"--out={folder / run}"], env=own, check=True, capture_output=True
+        )
+        spent.append(sum(psutil.Process().cpu_times()[2:4]))
+    return float(-np.diff(spent, 2)[0])
+
+
 def measure(folder: Path) -> Iterator[Measure]:
+    yield Measure("CPU seconds of compiling in a first run", _compiling_seconds(folder))
     field = _settled(CELLS)
     ours, large = _steps_per_second(field, _settled(10 * CELLS))
     theirs = _bullet_steps_per_second(field)
     yield Measure("4,000 cells: steps per CPU second", ours)
     yield Measure("as many PyBullet spheres: steps per CPU second", theirs)
-    yield Measure("cells over spheres", ours / theirs, at_least=35)
+    yield Measure("cells over spheres", ours / theirs, at_least=180)
     yield Measure("the cost of 40,000 cells over 4,000", ours / large, at_most=16)
     yield Measure(
         "resident memory after a million steps, over that after 100,000",

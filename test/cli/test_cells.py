@@ -38,7 +38,13 @@ def test_an_evolution_repeats_for_any_workers_and_across_a_kill(start):
     assert recorded("parts") == recorded("whole") and summary("parts")["steps"] == 4 * 6000
     mutations = [field["mutations"] for field in summary("whole")["fields"]]
     assert mutations[3] > 2 * mutations[0]
-    assert api.plot("whole") and api.render("whole").exists()
+    assert Path("parts/phylogeny.csv").read_text() == Path("whole/phylogeny.csv").read_text()
+    assert [path.stem for path in api.plot("whole")] == ["population", "descent", "bodies"]
+    kept = next(row["id"] for row in rows("whole/phylogeny.csv") if row["sampled"] == "1")
+    Path("kept.yaml").write_text(animarium("book", "sample", "whole", kept).stdout)
+    alone = {"world.cells.founders": [{"book": "kept.yaml", "count": 5}]}
+    assert api.run("cells", overrides=alone, duration=5, transport="direct").summary["cells"] > 5
+    assert api.render("whole").exists()
 
 
 @pytest.mark.slow

@@ -88,3 +88,14 @@ def lift(folder: Folder, cell: Cell, field: FieldNumber = 0) -> None:
     print(
         dump_yaml(specimens.lift(stored_field(folder, field).cells, cell, label).document()), end=""
     )
+
+
+@app.command()
+def sample(
+    folder: Folder, number: Annotated[int, typer.Argument(help="A type's id in phylogeny.csv.")]
+) -> None:
+    """Take out the body that was kept of a type, as a specimen to edit and release."""
+    from animarium.core.documents import dump_yaml
+    from animarium.viz.cells.stored import stored_phylogeny
+
+    print(dump_yaml(stored_phylogeny(folder).specimen(number).document()), end="")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from animarium.cli.options import SCENARIO_HELP, Changes, Cluster, Seed, WorkerCount, parse_changes
-from animarium.cli.progress import Progress
+from animarium.cli.progress import Progress, announce_compiling
 from animarium.core.errors import InputError
 
 
@@ -36,6 +36,7 @@ def evolve(
     swept = dict(map(parse_sweep, sweep or ()))
     if len(swept) < len(sweep or ()):
         raise InputError("--sweep names one path twice; list all its values in one flag")
+    announce_compiling()
     planned = evolving.plan(scenario, out, overrides, replicates, swept, resume)
     if isinstance(planned, FieldEvolution):
         with open_workers(workers, cluster) as opened, Progress("steps") as progress:

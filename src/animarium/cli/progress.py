@@ -8,19 +8,22 @@ LINE_SECONDS = 5.0
 
 
 def announce_compiling() -> None:
-    """Print a notice the first time that numba compiles, to explain the wait."""
+    """Print a notice when numba first compiles, and then a count now and then, to show life."""
     from numba.core import event
 
     class Notice(event.Listener):  # type: ignore[misc]
-        given = False
+        done, next_at = 0, 0.0
 
         def on_start(self, _: object) -> None:
-            if not self.given:
-                self.given = True
+            if not self.next_at:
+                self.next_at = time.monotonic() + LINE_SECONDS
                 print("Compiling, for up to a minute. The result is kept.", file=sys.stderr)
 
         def on_end(self, _: object) -> None:
-            pass
+            self.done += 1
+            if time.monotonic() >= self.next_at:
+                self.next_at = time.monotonic() + LINE_SECONDS
+                print(f"{self.done} functions compiled", file=sys.stderr, flush=True)
 
     event.register("numba:compile", Notice())
 

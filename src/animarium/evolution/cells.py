@@ -14,18 +14,21 @@ from animarium.core.settings import parse
 from animarium.core.state import State, explaining_damage, pack, read_state, unpack
 from animarium.core.storage import check_unused, table_text, write_atomically, write_json
 from animarium.creatures.cells.bodies import bodies, mix
+from animarium.creatures.cells.descent.phylogeny import FILE, Phylogeny
+from animarium.creatures.cells.descent.survey import Survey
 from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import CellSettings
 from animarium.creatures.cells.storage import save
 from animarium.evolution.checkpoint import NAME
 from animarium.evolution.executors import Workers, result_of
+from animarium.runtime.run_folder import SCENES
 from animarium.scenario.comparison import first_difference
 from animarium.scenario.files import write_scenario
 from animarium.scenario.schema import Scenario
 
 FORMAT = 1
 LEG_STEPS = 25_000
-"""A checkpoint is written after this many steps of an epoch. It does not change the result."""
+"""A checkpoint is written after this many steps of an epoch."""
 ROWS_PER_EPOCH = 10
 
 Row = dict[str, Any]
@@ -52,18 +55,23 @@ def make_field(scenario: Scenario, number: int, state: State | None = None) -> C
 class _Leg(NamedTuple):
     state: bytes
     rows: list[Row]
+    surveys: list[Survey]
     cpu_seconds: float
 
 
 def _run_leg(document: State, number: int, packed: bytes, start: int, end: int) -> _Leg:
     began, scenario = time.process_time(), parse(Scenario, document, "")
     field, rows = make_field(scenario, number, unpack(packed, NAME)), []
+    surveys, sampled = [], set[int]()
     period = max(settings_of(scenario).epoch_steps // ROWS_PER_EPOCH, 1)
     while start < end:
-        field.advance(steps := min(end - start, period - start % period))
+        steps = min(end - start, period - start % period)
+        for survey in field.advance_surveying(steps, sampled):
+            surveys.append(survey)
+            sampled.update(survey.samples)
         if (start := start + steps) % period == 0:
             rows.append({"field": number} | field.statistics())
-    return _Leg(pack(field.save()), rows, time.process_time() - began)
+    return _Leg(pack(field.save()), rows, surveys, time.process_time() - began)
 
 
 def read_fields(folder: Path) -> tuple[Scenario, list[CellField], State]:
@@ -94,6 +102,7 @@ class FieldEvolution:
         if not (resume and (folder / NAME).is_file()):
             check_unused(folder, "holds no evolution to resume" if resume else None)
             self.fields = [make_field(scenario, n) for n in range(len(self._settings.fields))]
+            self.phylogeny = Phylogeny(self.fields[0].tribes)
             return
         began, self.fields, state = read_fields(folder)
         if problem := first_difference(
@@ -105,6 +114,8 @@ class FieldEvolution:
         with explaining_damage(folder / NAME):
             self.steps, self._cpu_seconds = int(state["steps"]), float(state["cpu_seconds"])
             self._history, self._population = list(state["history"]), list(state["population"])
+            self.phylogeny = Phylogeny(self.fields[0].tribes)
+            self.phylogeny.restore(state.get("phylogeny"))
         if self.steps > self.total:
             raise InputError(f"{folder} is past that many epochs; --generations is the total")
 
@@ -134,6 +145,11 @@ class FieldEvolution:
     def _take(self, legs: list[_Leg], steps: int) -> None:
         for field, leg in zip(self.fields, legs, strict=True):
             field.restore(unpack(leg.state, NAME))
+        for surveys in zip(*(leg.surveys for leg in legs), strict=True):
+            self.phylogeny.add(surveys)
+        if steps * SCENES // self.total > self.steps * SCENES // self.total:
+            scene = pack(self.fields[0].shapes()._asdict())
+            write_atomically(self.folder / f"scenes/{steps:012d}.npz", scene)
         self._population += sorted(
             (row for leg in legs for row in leg.rows), key=lambda row: row["steps"]
         )
@@ -158,6 +174,7 @@ class FieldEvolution:
         state = {"format": FORMAT, "version": __version__, "scenario": self.scenario.document()}
         state |= {"fields": [field.save() for field in self.fields], "steps": self.steps}
         state |= {"history": self._history, "population": self._population}
+        state |= {"phylogeny": self.phylogeny.save()}
         write_atomically(self.folder / NAME, pack(state | {"cpu_seconds": self._cpu_seconds}))
 
     def report(self, ended: str) -> None:
@@ -167,6 +184,7 @@ class FieldEvolution:
             table_text(self._history) if self._history else "generation,best,mean,steps,cells\n",
         )
         write_atomically(self.folder / "population.csv", table_text(self._population))
+        write_atomically(self.folder / FILE, self.phylogeny.table())
         fields = [field.statistics() for field in self.fields]
         self.summary = {
             "format": FORMAT,

@@ -115,5 +115,7 @@ class RunFolder(Observer):
             "episode_starts": self._tables.episode_starts,
             **results,
         }
+        for name, text in simulation.world.documents().items():
+            write_atomically(self._folder / name, text)
         write_json(self._folder / "summary.json", summary)
         return summary

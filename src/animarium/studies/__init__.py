@@ -1,3 +1,14 @@
 """Each study repeats a paper's experiments, as a module with `conduct(Study) -> Findings`."""
 
-NAMES = ("forager", "beca", "smell", "crab", "worm", "human", "crawler", "cells", "hardware")
+NAMES = (
+    "forager",
+    "plasticity",
+    "beca",
+    "smell",
+    "crab",
+    "worm",
+    "human",
+    "crawler",
+    "cells",
+    "hardware",
+)

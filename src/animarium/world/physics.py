@@ -32,6 +32,9 @@ class Physics(Protocol):
     def advance(self, steps: int) -> set[Contact]:
         """Step, and return every contact that occurred, except with the ground."""
 
+    def stand(self, name: str, pose: Floats) -> None:
+        """Put a body upright and at rest at a pose. Its joints stay as they are."""
+
     def placement(self, name: str) -> Placement: ...
 
     def positions(self) -> Floats:

@@ -218,6 +218,10 @@ class World(WorldInterface):
         """Return a row of population.csv, always with the same keys, or nothing."""
         return {}
 
+    def documents(self) -> dict[str, str]:
+        """Return the text of any further files for a run's folder, by name."""
+        return {}
+
     def describe(self, point: tuple[float, float, float]) -> str:
         """Return a text about the inhabitant without a body that is nearest to a point."""
         raise InputError("`at` picks a cell; in this world, name an `agent`")

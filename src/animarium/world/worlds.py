@@ -13,7 +13,7 @@ from animarium.core.kernels.base import Array, Indices, Mask
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.world import ItemSettings, WorldSettings
 from animarium.world.arrays import EMPTY, WorldArrays
-from animarium.world.geometry import COS, SIN, Floats, X, Y
+from animarium.world.geometry import COS, SIN, Floats, X, Y, make_pose
 from animarium.world.items import Items
 
 if TYPE_CHECKING:
@@ -131,6 +131,17 @@ class Worlds(WorldArrays):
             self.tell(row, "died", cause)
         for watcher in self.watchers if rows else ():
             watcher()
+
+    def move_bodies(self, bodies: ArrayLike, poses: ArrayLike) -> None:
+        """Stand bodies at rows of x, y and yaw, which must be clear. It adds no distance."""
+        acting, given = self._acting(bodies), _numbers(bodies, "bodies")
+        rows, wanted = given[acting], np.broadcast_to(poses, (len(given), 3))[acting]
+        if not (np.abs(wanted) < (*np.divide(self.settings.size, 2), np.inf)).all():
+            raise ValueError(f"a body's pose must be finite, and {self.settings.extent}")
+        for row, pose in zip(rows.tolist(), wanted.tolist(), strict=True):
+            self.pose[row] = make_pose(*pose)
+            if self.witness:
+                self.witness.physics.stand(self.agents[row].name, self.pose[row])
 
     def swap(self, where: ArrayLike, first: str, second: str) -> None:
         """Exchange what two kinds of item do, in the worlds `where` it is true."""

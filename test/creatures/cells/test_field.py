@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from fields import book, field_of, quiet_field
 
+from animarium.core.state import pack
 from animarium.creatures.cells import arrays, bodies, specimens
 from animarium.creatures.cells.arrays import EVENTS, FLOWS
 from animarium.creatures.cells.book import decode
-from animarium.creatures.cells.engine import light, network
+from animarium.creatures.cells.engine import light
 from animarium.creatures.cells.settings import BookFile
 from animarium.studies.cells.trials import founder_trial
 
@@ -115,16 +116,26 @@ def test_the_compiled_network_is_two_layers_of_tanh():
     field, random = quiet_field(lone(steps=buds(1), pinned=True)), np.random.default_rng(0)
     field.advance(20)
     cells = field.cells
-    cells.weights[0], cells.inputs[0, :22] = (
-        random.integers(-300, 300, cells.weights.shape[1]),
-        random.uniform(-1, 1, 22),
-    )
+    cells.weights[0] = random.integers(-300, 300, cells.weights.shape[1])
+    cells.inputs[0, :21] = random.uniform(-1, 1, 21)
+    cells.outputs[1, :18:6], cells.settled[0] = cells.inputs[0, :18:6], 0
+    cells.place[1, :3] = cells.place[0, :3] + (0.32, 0, 0)  # bonded, but out of touch
     inward, outward = np.split(cells.weights[0] / 256, [23 * 8])
     expected = np.tanh(
         np.tanh(cells.inputs[0, :23] @ inward.reshape(23, 8)) @ outward.reshape(8, 24)
     )
-    network.think(cells)
+    field.advance(1)
     assert cells.outputs[0] == pytest.approx(expected, abs=1e-3)
+
+
+def test_skipping_settled_cells_and_stopping_within_a_round_change_nothing():
+    settings = {"population": 250, "mutation": {"alpha": 1e-3, "beta": 0.3}}
+    whole, parts = field_of(*LIVELY, **settings), field_of(*LIVELY, **settings)
+    whole.advance(1500)
+    for _ in range(500):
+        parts.advance(3)
+        parts.restore(parts.save())  # which forgets what is settled
+    assert pack(parts.save()) == pack(whole.save())
 
 
 def test_a_cell_can_pass_on_part_of_its_book():

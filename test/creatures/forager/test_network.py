@@ -18,7 +18,7 @@ def grow(network, parameters, chromosome):
 @pytest.mark.parametrize(("genes", "senses"), [(100, 7), (201, 13)])
 def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticity, efferent):
     random = np.random.default_rng(5)
-    params, thought = (PLASTICITY[plasticity], efferent == "states"), np.zeros((1, 2))
+    params, thought = (PLASTICITY[plasticity], efferent == "states", 1.0), np.zeros((1, 2))
     network = room_for(genes, senses)  # reused, so that nothing may be left of the last one
     rows = tuple(array[None] for array in network)
     largest_output = largest_change = 0

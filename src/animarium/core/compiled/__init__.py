@@ -10,9 +10,20 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(r"^from (animarium[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+_OPTIONS["error_model"] = "numpy"
+unsigned = cast(Callable[[Any], int], np.uint32)
+"""Compiled code does not check whether an index of this type counts from the end."""
 _SOURCES = Path(__file__).parents[3]
 
 
@@ -54,10 +65,14 @@ def compiled(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(function.__module__)
     try:
-        options = {"cache": True, "nogil": True, "forceinline": True, "_nrt": False}
-        return cast(Function, numba.njit(error_model="numpy", **options)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function only into its compiled callers. Python runs it as it is written."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def bound(function: Any, *arguments: Any, later: tuple[Any, ...] = ()) -> Callable[..., Any]:

@@ -80,6 +80,16 @@ def _store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     return (numba.void(array, numba.intp, _LANES), emit) if _is_row(array) else None
 
 
+def _prefetch(_: Any, array: Any, start: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, array, *values), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # data, to read soon
+
+    return numba.void(array, numba.intp), emit
+
+
 def _spread(_: Any, value: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), values[0], cgutils.int32_t(0))
@@ -109,13 +119,12 @@ def _choose(_: Any, bits: Any, chosen: Any, other: Any) -> Any:
     return _LANES(numba.intp, _LANES, _LANES), emit
 
 
-def _nearest_whole(_: Any, lanes: Any) -> Any:
+def _each(function: str) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR])
-        rint = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{WIDTH}f32")
-        return builder.call(rint, values)
+        kind, name = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.{function}.v{WIDTH}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
-    return _LANES(_LANES), emit
+    return intrinsic(lambda _, lanes: (_LANES(_LANES), emit))
 
 
 def _pairwise(instruction: Callable[[Any, Any, Any], Any]) -> Any:
@@ -149,6 +158,8 @@ load_shorts = intrinsic(_load_shorts)
 """`load_shorts(array, start)` does the same from an array of int16."""
 store = intrinsic(_store)
 """`store(array, start, lanes)` writes the values from flat index `start`."""
+prefetch = intrinsic(_prefetch)
+"""`prefetch(array, start)` asks for the cache line at a flat index, without waiting for it."""
 spread = intrinsic(_spread)
 """`spread(value)` puts one value in every lane."""
 lane = intrinsic(_lane)
@@ -159,6 +170,6 @@ choose = intrinsic(_choose)
 """`choose(bits, a, b)` takes lane i from `a` where bit i is set, and else from `b`."""
 first_lane = trailing_zeros
 """`first_lane(bits)` returns the index of the lowest bit that is set."""
-nearest_whole = intrinsic(_nearest_whole)
+nearest_whole, root = _each("rint"), _each("sqrt")
 smaller = _pairwise(lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 larger = _pairwise(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import compiled, inlined
 
 
 @compiled
@@ -24,7 +24,7 @@ def chance(state: NDArray[np.uint64]) -> float:
     return (uniform(state) + 1) / 2
 
 
-@compiled
+@inlined
 def below(state: NDArray[np.uint64], count: int) -> int:
     return int(chance(state) * count)
 

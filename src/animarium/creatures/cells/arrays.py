@@ -11,6 +11,8 @@ Singles = NDArray[np.float32]
 Integers = NDArray[np.int32]
 
 STEP_SECONDS = 0.01
+ROUND = 10
+"""Cells read their Books, are born, die and find their neighbours once in this many steps."""
 MAX_RADIUS = 0.16
 FREE = -1
 
@@ -78,7 +80,20 @@ class Cells(NamedTuple):
     pedigree: NDArray[np.int64]
     ancestry: NDArray[np.int64]
     """This ring buffer holds the Book's latest changes: a random id, step, kind and length."""
+    anchor: Singles
+    """A cell was here when the round began. Its neighbours are listed by these places."""
+    taxon: NDArray[np.int64]
+    """This is the type that the cell, or else its nearest ancestor, had at the latest survey."""
     spare: Integers
+    settled: NDArray[np.uint8]
+    """This is 1 plus the touch with which a network last ran, or 0 if another input has changed."""
+    flags: NDArray[np.uint8]
+    """These sum up the outputs of a settled cell, which would be slow to fetch."""
+    buds: NDArray[np.float64]
+    """A cell that is saving up for a bud has its gain per photon and its radius here, or else 0.
+
+    These three only spare work, and are not saved.
+    """
     books: NDArray[np.uint8]
     counts: NDArray[np.int64]
     ledger: NDArray[np.float64]
@@ -114,7 +129,12 @@ def make_cells(slots: int, book_length: int) -> Cells:
         reading=rows(np.int32, SINCE + 1),
         pedigree=rows(np.int64, CHANGES + 1),
         ancestry=rows(np.int64, ANCESTORS, 4),
+        anchor=rows(np.float32, 3),
+        taxon=rows(np.int64),
         spare=rows(np.int32),
+        settled=rows(np.uint8),
+        flags=rows(np.uint8),
+        buds=rows(float, 2),
         books=rows(np.uint8, book_length),
         counts=np.zeros(TRANSPORTS + 1, np.int64),
         ledger=np.zeros(len(FLOWS)),
@@ -139,6 +159,7 @@ class Parameters(NamedTuple):
     upkeep: float
     death_energy: float
     birth_share: float
+    least_endowment: float
     target: float
     """The upkeep base A is regulated towards this population. Zero holds A fixed."""
     a_range: tuple[float, float]

@@ -33,14 +33,18 @@ def bond_pairs(cells: Cells) -> Slots:
     return np.column_stack([own, partners[own, sockets]])
 
 
+def body_numbers(cells: Cells) -> Slots:
+    """Return a number for each slot in use, which the cells of one body share."""
+    top, pairs = int(cells.counts[TOP]), bond_pairs(cells)
+    links = sparse.coo_matrix((np.ones(len(pairs)), tuple(pairs.T)), (top, top))
+    return np.asarray(connected_components(links, directed=False)[1], np.int64)
+
+
 def bodies(cells: Cells) -> list[Slots]:
     """Return the slots of each body's cells, with the bodies in the order of their first slots."""
-    top, pairs, living = int(cells.counts[TOP]), bond_pairs(cells), np.flatnonzero(cells.alive)
+    labels, living = body_numbers(cells), np.flatnonzero(cells.alive)
     if not len(living):
         return []
-    _, labels = connected_components(
-        sparse.coo_matrix((np.ones(len(pairs)), tuple(pairs.T)), (top, top)), directed=False
-    )
     order = living[np.argsort(labels[living], kind="stable")]
     return list(np.split(order, 1 + np.flatnonzero(np.diff(labels[order]))))
 

@@ -1,12 +1,13 @@
 """The world and the tools use a field of cells through the `CellField` class."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
+from animarium.core.compiled import bound
 from animarium.core.documents import dump_yaml
 from animarium.core.errors import InputError, unknown
 from animarium.core.seeds import stream, stream_seed
@@ -20,23 +21,24 @@ from animarium.creatures.cells.arrays import (
     LIVING,
     LOG_A,
     MASS,
+    ROUND,
     STEP_SECONDS,
     STEPS,
     TRIBE,
+    Cells,
     Parameters,
     Singles,
 )
 from animarium.creatures.cells.bodies import bond_pairs
+from animarium.creatures.cells.descent.survey import PERIOD, Survey, survey
 from animarium.creatures.cells.engine.grid import make_grid
-from animarium.creatures.cells.engine.step import advance
+from animarium.creatures.cells.engine.step import end_round, step_within_round
 from animarium.creatures.cells.settings import CellSettings, Founders
 from animarium.creatures.cells.specimens import lift, release
 
 MAX_SIDE = 1000
 UNDULATION = 2.5
 """The ground's heights are smoothed over this many blocks, each about a metre wide."""
-SLICE = 200
-"""Compiled code runs this many steps at a time, so that Python can handle signals in between."""
 
 
 def _undulating(size: tuple[float, float], relief: float, seed: int) -> Singles:
@@ -70,6 +72,7 @@ class CellField:
             upkeep=settings.upkeep,
             death_energy=settings.death_energy,
             birth_share=settings.birth_share,
+            least_endowment=settings.least_endowment,
             target=float(settings.population or 0),
             a_range=settings.a_range,
             gains=settings.gains,
@@ -85,6 +88,7 @@ class CellField:
             stream_seed(seed, "cells", str(number)),
         )
         self.grid = make_grid(self.params, settings.max_cells)
+        self._steppers: tuple[Cells, Callable[[int], None], Callable[[], None]] | None = None
         self.tribes = list(dict.fromkeys(founders.name for founders in settings.founders))
         self.found(settings.founders, "world.cells.founders")
 
@@ -125,8 +129,25 @@ class CellField:
         return bool(self.cells.counts[arrays.DEATHS] and not self.cells.counts[LIVING])
 
     def advance(self, steps: int) -> None:
-        for done in range(0, steps, SLICE):
-            advance(self.cells, self.params, self.grid, min(SLICE, steps - done))
+        if steps <= 0:
+            return
+        arguments, done = (self.cells, self.params, self.grid), int(self.cells.counts[STEPS])
+        if self._steppers is None or self._steppers[0] is not self.cells:
+            within = bound(step_within_round, *arguments, later=(0,))
+            self._steppers = self.cells, within, bound(end_round, *arguments)
+        end, (_, within, between) = done + steps, self._steppers
+        while done < end:
+            within(more := min(end - done, ROUND - done % ROUND))
+            if (done := done + more) % ROUND == 0:
+                between()
+
+    def advance_surveying(self, steps: int, sampled: Container[int]) -> Iterator[Survey]:
+        """Step the field, and yield a survey whenever one is due."""
+        done = int(self.cells.counts[STEPS])
+        for due in range(done - done % PERIOD + PERIOD, done + steps + 1, PERIOD):
+            self.advance(due - int(self.cells.counts[STEPS]))
+            yield survey(self.cells, sampled)
+        self.advance(done + steps - int(self.cells.counts[STEPS]))
 
     def statistics(self) -> dict[str, float]:
         """Return totals of events and flows since the start, and measures of the living cells."""

@@ -89,6 +89,8 @@ class CellSettings(Settings):
     """A cell with six bonds spends this share of its energy per second (C of Eq. 2)."""
     death_energy: float = Field(default=1.1, gt=0, le=1e6)
     birth_share: float = Field(default=0.5, ge=0, le=100)
+    least_endowment: float = Field(default=1.5, ge=1, le=1e6)
+    """A new cell gets at least this many times `death_energy`."""
     delta_s: float = Field(default=0.1, ge=-10, le=10)
     predation: bool = True
     fusion: bool = True

@@ -17,12 +17,13 @@ from animarium.creatures.cells.arrays import (
     Parameters,
     Z,
 )
-from animarium.creatures.cells.bodies import bodies, bond_pairs
+from animarium.creatures.cells.bodies import body_numbers, bond_pairs
 from animarium.creatures.cells.book import ACTIONS, ALPHABET, decode, encode, pair
 from animarium.creatures.cells.description import Specimen, WrittenCell
 from animarium.creatures.cells.engine.bonds import bind
 from animarium.creatures.cells.engine.development import quicken
-from animarium.creatures.cells.engine.mechanics import ground_at
+from animarium.creatures.cells.engine.grid import ground_at
+from animarium.creatures.cells.engine.light import WHITE, worth
 from animarium.creatures.cells.engine.metabolism import birth_cost
 from animarium.creatures.cells.writing import body_text, spelt
 
@@ -53,11 +54,13 @@ def release(
             (tribe, 0, 0),
         )
         cells.place[cell, :3] = np.add(written.at, (x, y, 0))
-        cells.energy[cell] = ENDOWMENT * birth_cost(cells, params, cells.traits[cell])
+        bud = worth(params, cells.traits[cell], WHITE), float(cells.place[cell, RADIUS])
+        cells.energy[cell] = ENDOWMENT * birth_cost(params, cells.regulator[arrays.INTEGRAL], *bud)
     places = cells.place[slots].tolist()
     cells.place[slots, Z] += max(
         ground_at(params, x, y)[0] + radius - z for x, y, z, radius in places
     )
+    cells.anchor[slots], cells.taxon[slots] = cells.place[slots, :3], 0
     for first, second in specimen.bonds:
         bind(cells, slots[first], slots[second])
     cells.pinned[slots[0]] = pinned * cells.energy[slots[0]]
@@ -74,7 +77,8 @@ def _check_alive(cells: Cells, cell: int) -> None:
 def lift(cells: Cells, cell: int, label: str) -> Specimen:
     """Return a cell's body as a specimen with that cell first, without energies or couplings."""
     _check_alive(cells, cell)
-    body = next(own for own in bodies(cells) if cell in own).tolist()
+    labels = body_numbers(cells)
+    body = np.flatnonzero(labels == labels[cell]).tolist()
     numbers = {
         slot: number for number, slot in enumerate(sorted(body, key=lambda slot: slot != cell))
     }

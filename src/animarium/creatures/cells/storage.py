@@ -45,6 +45,7 @@ def restore(state: State, slots: int, book_length: int, tribes: int) -> Cells:
     for name in WHOLE_FIELD:
         restore_array(getattr(cells, name), state[name])
     top = int(cells.counts[TOP])
+    state = {"anchor": state["place"][:, :3], "taxon": np.zeros(top, np.int64)} | state  # format 1
     for name in BY_CELL:
         restore_array(getattr(cells, name)[:top], state[name])
     restore_array(cells.spare[: cells.counts[SPARE]], state["spare"])
@@ -67,7 +68,14 @@ def _is_sound(cells: Cells, tribes: int) -> bool:
     own, sockets = np.nonzero(bonded)
     others, theirs = cells.partners[own, sockets], cells.sockets[own, sockets]
     length, _, advance, position = cells.reading[living, :4].T
-    numbers = (cells.place, cells.velocity, cells.energy, cells.rest_lengths, cells.regulator)
+    numbers = (
+        cells.place,
+        cells.anchor,
+        cells.velocity,
+        cells.energy,
+        cells.rest_lengths,
+        cells.regulator,
+    )
     return bool(
         cells.counts[LIVING] == len(living)
         and min(cells.counts.min(), advance.min(initial=0), cells.pedigree.min()) >= 0

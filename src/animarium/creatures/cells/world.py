@@ -5,6 +5,7 @@ from typing import Any
 from animarium.core.settings import Origin, Settings, parse
 from animarium.core.shapes import CellShapes
 from animarium.core.state import State
+from animarium.creatures.cells.descent.phylogeny import FILE, Phylogeny
 from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import CellSettings, Founders
 from animarium.scenario.world import WorldSettings
@@ -25,7 +26,7 @@ class CellWorld(World):
         super().__init__(settings, seed)
         assert isinstance(settings.cells, CellSettings)
         self.field = CellField(settings.cells, settings.size, seed)
-        self.walls = []
+        self.walls, self.phylogeny = [], Phylogeny(self.field.tribes)
 
     @property
     def hills(self) -> list[Heightfield]:
@@ -36,7 +37,8 @@ class CellWorld(World):
         return self.field.extinct
 
     def _move(self, steps: int) -> set[Contact]:
-        self.field.advance(steps)
+        for survey in self.field.advance_surveying(steps, self.phylogeny.samples):
+            self.phylogeny.add([survey])
         return set()
 
     def spawn(self, document: Any, origin: Origin, add_agents: AddAgents) -> list[str]:
@@ -52,6 +54,9 @@ class CellWorld(World):
     def census(self) -> dict[str, float]:
         return self.field.statistics()
 
+    def documents(self) -> dict[str, str]:
+        return {FILE: self.phylogeny.table()}
+
     def summary(self) -> dict[str, Any]:
         return super().summary() | self.field.results()
 
@@ -59,7 +64,8 @@ class CellWorld(World):
         return self.field.describe(point)
 
     def save_population(self) -> State:
-        return self.field.save()
+        return self.field.save() | {"phylogeny": self.phylogeny.save()}
 
     def restore_population(self, state: Any) -> None:
         self.field.restore(state)
+        self.phylogeny.restore(state.get("phylogeny"))

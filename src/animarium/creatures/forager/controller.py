@@ -28,7 +28,7 @@ from animarium.creatures.forager.network import (
     network_of,
     think,
 )
-from animarium.creatures.forager.perception import added_sensors, eye_of, sense_names
+from animarium.creatures.forager.perception import added_sensors, sense_names
 
 SPLIT = len(PARAMETERS)
 """The network's chromosome starts at this gene."""
@@ -51,6 +51,9 @@ class NeuromodulatedSettings(PartSettings):
     plasticity: Literal["modulated", "frozen", "ungated"] = Field(
         default="modulated",
         description="How it learns. The lesions freeze its weights, or hold the gate open",
+    )
+    learning_gain: float = Field(
+        default=1.0, ge=0, le=1e4, description="The genome's learning rate is multiplied by this"
     )
     efferent: Literal["weighted", "states"] = Field(
         default="weighted", description="What a motor neuron averages. The paper's takes states"
@@ -167,14 +170,19 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
     def ports(cls, settings: NeuromodulatedSettings, anatomy: Anatomy) -> Ports:
         _genes_of(settings)
         needed = settings.genome.content.senses
-        if "eye" in anatomy.sensors and anatomy.perception == "forager":
+        if anatomy.perception == "forager":
             offered = [
-                *sense_names(eye_of(anatomy)),
+                *sense_names(anatomy),
                 *expected_senses(anatomy, cls._used(needed, anatomy), needed),
             ]
             if sorted(needed) != sorted(offered):
                 raise ValueError(other_senses(settings.genome.name, needed, offered))
-        return super().ports(settings, anatomy)
+        return Ports(cls.inputs, cls.outputs if cls._pays(anatomy) else {"cmd_vel": Velocity})
+
+    @staticmethod
+    def _pays(anatomy: Anatomy) -> bool:
+        """Return whether it reports its effort. Only a body that forages needs that."""
+        return "energy" in anatomy.sensors or "eye" in anatomy.sensors
 
     @staticmethod
     def _used(senses: tuple[str, ...], anatomy: Anatomy) -> list[str]:
@@ -202,15 +210,17 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
         genomes = _genes_of(settings).repeat(self.rows, 0) if self.genomes is None else self.genomes
         vars(self).update(_grow_all(genomes, len(senses), settings.rate)._asdict())
         self.latch, self.motors = np.zeros(self.rows), np.zeros((self.rows, MOTORS))
-        self._sent = {"cmd_vel": np.zeros((self.rows, 2)), "actions": np.zeros((self.rows, 1))}
+        self._commands, self._efforts = np.zeros((self.rows, 2)), np.zeros((self.rows, 1))
+        paid = {"actions": self._efforts} if self._pays(self.anatomy) else {}
+        self._sent = {"cmd_vel": self._commands} | paid
 
     def kernel(self, time: Array, inputs: Mapping[str, Array]) -> Mapping[str, Array]:
         own, percepts, due = self.settings, inputs["percept"], self.due
-        params = PLASTICITY[own.plasticity], own.efferent == "states"
+        params = PLASTICITY[own.plasticity], own.efferent == "states", own.learning_gain
         self.invoke(think, _networks(self), params, percepts, self._columns, due, self.motors)
         speeds = own.speed_gain, own.turn_gain, own.max_speed, own.max_turn
         reflex = own.reflex_gap, own.max_turn, 1 / own.rate
-        arrays = self.motors, self.latch, self._sent["cmd_vel"], self._sent["actions"]
+        arrays = self.motors, self.latch, self._commands, self._efforts
         self.invoke(_act_all, speeds, reflex, percepts, self._obstacles, due, arrays)
         return self._sent
 

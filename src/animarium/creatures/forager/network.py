@@ -34,6 +34,7 @@ class Parameters(NamedTuple):
     plasticity: int
     efferent_averages_states: bool
     """If true, motors average states as in the paper; else they squash the mean weighted input."""
+    learning_gain: float
 
 
 class Network(NamedTuple):
@@ -222,9 +223,10 @@ def _activate(network: Network, params: Parameters, outputs: NDArray[np.float64]
         after = squash(load(network.states, afferent + start))
         store(network.activations, afferent + start, after)
         if params.plasticity == UNGATED:
-            _learn(network, standard, start, spread(1), after)
+            _learn(network, standard, start, spread(params.learning_gain), after)
         elif params.plasticity == MODULATED and sources > standard:
-            _learn(network, standard, start, squash(load(network.modulation, start)), after)
+            gate = squash(load(network.modulation, start)) * spread(params.learning_gain)
+            _learn(network, standard, start, gate, after)
     if not params.efferent_averages_states:
         outputs[0], outputs[1] = network.activations[sources], network.activations[sources + 1]
 
@@ -232,7 +234,7 @@ def _activate(network: Network, params: Parameters, outputs: NDArray[np.float64]
 @compiled
 def think(
     networks: tuple[Any, ...],
-    params: tuple[int, bool],
+    params: tuple[int, bool, float],
     percepts: NDArray[np.float64],
     columns: Table,
     due: Table,

@@ -14,16 +14,18 @@ OWN_SENSORS: Topics = {"eye": Signals, "energy": Signals, "proximity": Scan}
 RING = "sensors/proximity"
 
 
-def eye_of(anatomy: Anatomy) -> EyeSettings:
+def sense_names(anatomy: Anatomy) -> tuple[str, ...]:
+    """Return the senses of the paper's afferent neurons, in order, as far as an agent has them."""
     eye = anatomy.sensors.get("eye")
-    if not isinstance(eye, EyeSettings):
-        raise ValueError("it needs a sensor named `eye` of type `eye`")
-    return eye
+    if not isinstance(eye, EyeSettings | None):
+        raise ValueError("its sensor named `eye` must be of type `eye`")
+    return (*(eye.readings if eye else ()), *[EXHAUSTION] * ("energy" in anatomy.sensors))
 
 
-def sense_names(eye: EyeSettings) -> tuple[str, ...]:
-    """Return the senses of the paper's afferent neurons, in order."""
-    return (*eye.readings, EXHAUSTION)
+def _own_topics(anatomy: Anatomy) -> Topics:
+    """Return the topics of the forager's own sensors. Only the reflex's is needed."""
+    fitted = {*anatomy.sensors, "proximity"}
+    return {f"sensors/{name}": kind for name, kind in OWN_SENSORS.items() if name in fitted}
 
 
 def added_sensors(anatomy: Anatomy) -> list[str]:
@@ -43,16 +45,13 @@ def _find_obstacles(
 class ForagerPerception(ScaledPerception):
     @classmethod
     def ports(cls, settings: PartSettings, anatomy: Anatomy) -> Ports:
-        eye_of(anatomy)
-        own = {f"sensors/{name}": kind for name, kind in OWN_SENSORS.items()}
+        sense_names(anatomy)
         added = {t: anatomy.senses[t] for t in (f"sensors/{n}" for n in added_sensors(anatomy))}
-        return Ports(own | added, {"percept": Signals})
+        return Ports({**_own_topics(anatomy), **added}, {"percept": Signals})
 
     def prepare(self) -> None:
         added = {f"sensors/{name}": f"{name}/" for name in added_sensors(self.anatomy)}
-        self.lay_out(
-            {f"sensors/{name}": "" for name in OWN_SENSORS} | added, {RING: OBSTACLE_NAMES}
-        )
+        self.lay_out(dict.fromkeys(_own_topics(self.anatomy), "") | added, {RING: OBSTACLE_NAMES})
         ring = self.forms[RING].blank
         assert isinstance(ring, Scan)
         at = self.names["percept"].index(OBSTACLE_NAMES[0])

@@ -12,7 +12,7 @@ from animarium.core.kernels.base import Array, Mask
 from animarium.creatures.forager.controller import SPLIT, NeuromodulatedSettings
 from animarium.creatures.forager.genome import GENE_BYTES, MOTORS, as_genes, count_neurons
 from animarium.creatures.forager.genome_file import FORMAT, parse_genome
-from animarium.creatures.forager.perception import added_sensors, eye_of, sense_names
+from animarium.creatures.forager.perception import added_sensors, sense_names
 from animarium.evolution.encodings.base import Encoding, Genome, Population
 from animarium.runtime.engine.stages import Brains
 from animarium.scenario.agents import AgentSettings
@@ -33,7 +33,7 @@ class ChromosomeEncoding(Encoding):
     ) -> None:
         super().__init__(agent.controller)
         try:
-            self._papers = sense_names(eye_of(agent.anatomy))
+            self._papers = sense_names(agent.anatomy)
         except ValueError as error:
             raise InputError(f"agents.{agent.name}.controller: {error}") from None
         offered = percept(agent) if added_sensors(agent.anatomy) else ()

@@ -2,12 +2,10 @@
 
 from statistics import fmean
 
-import numpy as np
-
-from animarium.studies.cells import trials
+from animarium.studies.cells import competition, trials
 from animarium.studies.frame import Claim, Findings, Study
 from animarium.viz.cells.pictures import draw_scene
-from animarium.viz.plots.figures import label, new_figure
+from animarium.viz.plots.figures import new_figure
 
 PAPER = 'Utimula, "Artificial Life using a Book and Bookmarker".'
 SEEDS = range(100, 106)
@@ -24,7 +22,8 @@ def conduct(study: Study) -> Findings:
         f"at {trials.COMPETITION_A} for the competition, "
         f"and at the paper's {trials.TRANSPORT_A} for transport."
     )
-    claims = [*_competition(study, seeds), *_transport(study, seeds)]
+    competition.map_economies(study, seeds[:2])
+    claims = [*competition.compete(study, seeds), *_transport(study, seeds)]
     return Findings(
         "Book-and-Bookmarker cells",
         PAPER,
@@ -32,48 +31,6 @@ def conduct(study: Study) -> Findings:
         claims,
         [_founders(study), _regulation(study, seeds[:2])],
     )
-
-
-def _competition(study: Study, seeds: range) -> list[Claim]:
-    figure, rows, ends, steps = new_figure(11, 4), [], {}, 5000 if study.quick else 20_000
-    for axes, predation in zip(figure.subplots(1, 2, sharey=True), (True, False), strict=True):
-        runs = study.map(
-            "competition", trials.competition_trial, [(s, predation, steps) for s in seeds]
-        )
-        for run in runs:
-            for tribe, colour in zip(trials.TRIBES, ("tab:red", "tab:blue"), strict=True):
-                name = tribe if run is runs[0] else None
-                axes.plot(
-                    [r["step"] for r in run], [r[tribe] for r in run], colour, lw=0.8, label=name
-                )
-        label(axes, "step", "green cells", f"{'with' if predation else 'without'} predation")
-        ends[predation] = np.array([[run[-1][tribe] for tribe in trials.TRIBES] for run in runs])
-        rows += [row for run in runs for row in run]
-    axes.legend(frameon=False)
-    study.table("competition", rows)
-    study.figure("competition", figure, "Fig. 8, with a line for each seed, and its control.")
-
-    def outcome(predation: bool) -> tuple[str, int]:
-        protected, unprotected = ends[predation].T
-        wins = int((protected > unprotected).sum())
-        means = f"{protected.mean():.0f} cells against {unprotected.mean():.0f}"
-        return f"the protected lead in {wins} of {len(seeds)}: {means}", wins
-
-    (hunted, wins), (spared, idle_wins) = outcome(True), outcome(False)
-    return [
-        Claim(
-            "Dumbbells with protectors displace those without",
-            "in most seeds",
-            hunted,
-            wins > len(seeds) / 2,
-        ),
-        Claim(
-            "Protectors are only a cost where nothing eats",
-            "in most seeds",
-            spared,
-            idle_wins < len(seeds) / 2,
-        ),
-    ]
 
 
 def _transport(study: Study, seeds: range) -> list[Claim]:

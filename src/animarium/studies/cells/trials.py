@@ -2,17 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+
 from animarium.core.documents import dump_yaml, parse_yaml
 from animarium.core.shapes import CellShapes
 from animarium.creatures.cells.bodies import bodies, shape_of
 from animarium.creatures.cells.field import CellField
 from animarium.creatures.cells.settings import BookFile, CellSettings
+from animarium.scenario.files import load_scenario
 
 UNCHANGING = {"mutation": {"alpha": 0, "beta": 0}, "fusion": False}
 TRIBES = ("protected", "unprotected")
-COMPETITION_A, COMPETITION_SIDE = 1.25, 12.0
+COMPETITION_A, COMPETITION_SIDE = 1.3, 12.0
 TRANSPORT_A, TRANSPORT_SIDE = 2.0, 12.0
 ROW_STEPS = 250
+FOUNDERS = 0.28
+"""Each tribe starts with this many cells per square metre."""
 
 
 def founder_trial(seed: int) -> bool:
@@ -40,31 +45,31 @@ def unprotected_book() -> dict[str, str]:
     return {"name": "unprotected.yaml", "text": dump_yaml(document)}
 
 
-def competition_trial(seed: int, predation: bool, steps: int) -> list[dict[str, Any]]:
-    """Return each tribe's count of green cells over time, which leaves out the protectors."""
+def shipped_settings() -> CellSettings:
+    settings = load_scenario("cells").world.cells
+    assert isinstance(settings, CellSettings)
+    return settings
+
+
+def competition_trial(
+    seed: int, steps: int, side: float, changes: dict[str, Any]
+) -> list[dict[str, int]]:
+    """Return each tribe's green cells over time, in the shipped economy with these changes."""
     founders = [
-        {"name": n, "book": b, "count": 40}
-        for n, b in zip(TRIBES, ("protected", unprotected_book()), strict=True)
+        {"name": name, "book": book, "count": round(FOUNDERS * side**2)}
+        for name, book in zip(TRIBES, ("protected", unprotected_book()), strict=True)
     ]
-    settings = {
-        "founders": founders,
-        "population": None,
-        "a": COMPETITION_A,
-        "predation": predation,
-    }
-    field, rows = (
-        CellField(
-            CellSettings.model_validate(UNCHANGING | settings), (COMPETITION_SIDE,) * 2, seed
-        ),
-        [],
+    own = UNCHANGING | {"founders": founders, "population": None, "a": COMPETITION_A} | changes
+    field = CellField(
+        CellSettings.model_validate(shipped_settings().document() | own), (side, side), seed
     )
+    cells, rows = field.cells, []
     for step in range(0, steps + 1, ROW_STEPS):
-        green = field.cells.alive & (field.cells.traits[:, 0] > 0.5)
-        counts = {
-            name: int((green & (field.cells.pedigree[:, 0] == n)).sum())
-            for n, name in enumerate(TRIBES)
-        }
-        rows.append({"predation": predation, "seed": seed, "step": step} | counts)
+        green = cells.alive & (cells.traits[:, 0] > 0.5)  # which leaves out the protectors
+        counts = np.bincount(cells.pedigree[green, 0], minlength=len(TRIBES)).tolist()
+        rows.append({"step": step} | dict(zip(TRIBES, counts, strict=True)))
+        if not min(counts):
+            break
         field.advance(ROW_STEPS)
     return rows
 

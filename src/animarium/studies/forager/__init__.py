@@ -29,7 +29,6 @@ _PAPERS_ALGORITHM = {
 }
 CONDITIONS: dict[str, tuple[int, dict[str, Any]]] = {
     "defaults": (20, {}),
-    "wrap": (20, {"world.physics": "planar", "world.boundary": "wrap"}),
     "frozen": (10, {f"{CONTROLLER}.plasticity": "frozen"}),
     "ungated": (10, {f"{CONTROLLER}.plasticity": "ungated"}),
     "paper": (10, _PAPERS_ALGORITHM | {f"{CONTROLLER}.efferent": "states"}),
@@ -76,7 +75,7 @@ def conduct(study: Study) -> Findings:
             *claims.about_evolution(runs, histories["defaults"]),
             *claims.about_behaviour(foragers, most_modulated),
         ],
-        [*_defaults(runs), *shipped_brain],
+        [_defaults(runs["defaults"]), *shipped_brain],
     )
 
 
@@ -107,15 +106,9 @@ def _draw_champions(
     return most
 
 
-def _defaults(runs: dict[str, Any]) -> list[Claim]:
-    share = fmean(run["forages"] for run in runs["defaults"])
-    measured, wrapping = claims.foraging(runs["defaults"]), claims.foraging(runs["wrap"])
-    return [
-        Claim(
-            "The defaults evolve foraging within walls", "at least 18 of 20", measured, share >= 0.9
-        ),
-        Claim("The same in a wrapping arena", "none", wrapping, None),
-    ]
+def _defaults(runs: claims.Rows) -> Claim:
+    share, measured = fmean(run["forages"] for run in runs), claims.foraging(runs)
+    return Claim("The defaults evolve foraging", "at least 18 of 20", measured, share >= 0.9)
 
 
 def _shipped_brain(study: Study, lifetime: float) -> list[Claim]:

@@ -5,9 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from animarium.core.state import explaining_damage
 from animarium.runtime.tables import POPULATION
+from animarium.viz.cells.descent import descent
+from animarium.viz.cells.portraits import portraits
+from animarium.viz.cells.stored import stored_phylogeny
 from animarium.viz.plots.figures import label, new_figure, plain, save_figure
 from animarium.viz.recorded import as_columns, read_rows
 
@@ -22,7 +26,17 @@ PANELS = {
 
 
 def plot_cells(folder: Path, summary: dict[str, Any]) -> list[Path]:
-    """Write population.png, with a line for each field of an evolution or each tribe of a run."""
+    """Write population.png, and descent.png and bodies.png once there have been surveys."""
+    phylogeny, figures = stored_phylogeny(folder), {"population": _population(folder, summary)}
+    if len(phylogeny.sizes) > 1:
+        figures["descent"] = descent(phylogeny)
+    if phylogeny.samples:
+        figures["bodies"] = portraits(phylogeny)
+    return [path for name, own in figures.items() for path in save_figure(own, folder / name)]
+
+
+def _population(folder: Path, summary: dict[str, Any]) -> Figure:
+    """Draw a line for each field of an evolution or each tribe of a run."""
     figure, by_field = new_figure(12, 8), defaultdict(list)
     panels = dict(zip(PANELS, figure.subplots(3, 2, sharex=True).flat, strict=True))
     with explaining_damage(path := folder / POPULATION):
@@ -57,4 +71,4 @@ def plot_cells(folder: Path, summary: dict[str, Any]) -> list[Path]:
         label(axes, "step" * (name in ("a", "book_length")), "", PANELS[name])
     if by_field:
         panels["cells"].legend(frameon=False)
-    return save_figure(figure, folder / "population")
+    return figure

@@ -75,6 +75,15 @@ class BulletBody:
         )
         self._bullet.changeConstraint(pin, maxForce=UNLIMITED_EFFORT)
 
+    def stand(self, pose: Floats) -> None:
+        """Put the root link upright and at rest, at the height at which it was born."""
+        bullet, place = self._bullet, (pose[X], pose[Y], -self.robot.bottom)
+        heading = bullet.getQuaternionFromEuler((0, 0, pose[YAW]))
+        inertial = bullet.invertTransform(*self._root_in_inertial)
+        offset, turned = bullet.multiplyTransforms((0, 0, 0), heading, *inertial)
+        bullet.resetBasePositionAndOrientation(self.id, np.add(place, offset).tolist(), turned)
+        self._centre = self._placement = None
+
     def forget(self) -> None:
         """Note that it has moved, so what PyBullet last said of it no longer holds."""
         self.motors.measured = None

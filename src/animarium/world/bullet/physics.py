@@ -113,6 +113,9 @@ class BulletPhysics:
         if name in self.bodies:  # it is absent if it could not be added
             self._discard(self.bodies.pop(name).id)
 
+    def stand(self, name: str, pose: Floats) -> None:
+        self.bodies[name].stand(pose)
+
     def command(self, name: str, joints: JointState) -> None:
         self.bodies[name].motors.command(joints)
 

@@ -75,6 +75,9 @@ class PlanarPhysics:
     def remove(self, name: str) -> None:
         """Do nothing, since the world drops the body's row."""
 
+    def stand(self, name: str, pose: Floats) -> None:
+        self._worlds.pose[self._bodies[name].row] = pose
+
     def command(self, name: str, joints: JointState) -> None:
         command_wheels(self._worlds, self._bodies[name].row, joints)
 

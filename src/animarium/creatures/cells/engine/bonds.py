@@ -2,7 +2,9 @@
 
 import math
 
-from animarium.core.compiled import compiled
+import numpy as np
+
+from animarium.core.compiled import inlined, unsigned
 from animarium.creatures.cells.arrays import (
     ENERGY,
     FREE,
@@ -10,7 +12,6 @@ from animarium.creatures.cells.arrays import (
     RADIUS,
     SIGNAL,
     THRESHOLD,
-    TOP,
     TRANSPORTED,
     TRANSPORTS,
     Cells,
@@ -21,8 +22,17 @@ from animarium.creatures.cells.arrays import (
     Z,
 )
 from animarium.creatures.cells.book import MAX_BONDS
+from animarium.creatures.cells.engine.grid import (
+    BONDS,
+    BUSY,
+    FIRST,
+    ITS,
+    NOW_BUSY,
+    SECOND,
+    SOCKET,
+    Grid,
+)
 
-STIFFNESS = 500.0
 REACH, LONGEST = 1.95, 1.10
 """Cells connect within REACH, and a bond rests at up to LONGEST, times the sum of their radii."""
 BREAKING = 2.0
@@ -34,7 +44,7 @@ TRANSPORT_SHARE = 0.03
 MAX_COUPLING = 4.0
 
 
-@compiled
+@inlined
 def separation(place: Singles, cell: int, other: int) -> tuple[float, float, float, float]:
     """Return the x, y and z offset to the other cell, and the distance, which is never zero."""
     dx, dy, dz = (
@@ -45,18 +55,7 @@ def separation(place: Singles, cell: int, other: int) -> tuple[float, float, flo
     return dx, dy, dz, max(math.sqrt(dx * dx + dy * dy + dz * dz), 1e-6)
 
 
-@compiled
-def pull(forces: Singles, cell: int, other: int, x: float, y: float, z: float) -> None:
-    """Add a force to one cell, and the opposite force to the other."""
-    forces[cell, X] += x
-    forces[cell, Y] += y
-    forces[cell, Z] += z
-    forces[other, X] -= x
-    forces[other, Y] -= y
-    forces[other, Z] -= z
-
-
-@compiled
+@inlined
 def socket_of(cells: Cells, cell: int, other: int) -> int:
     """Return the index of a cell's bond to `other`, or with FREE of its first unused one."""
     for socket in range(MAX_BONDS):
@@ -65,7 +64,7 @@ def socket_of(cells: Cells, cell: int, other: int) -> int:
     return FREE
 
 
-@compiled
+@inlined
 def bind(cells: Cells, first: int, second: int) -> None:
     """Join two cells with a bond. Both must have a socket free."""
     length = min(
@@ -77,65 +76,67 @@ def bind(cells: Cells, first: int, second: int) -> None:
         cells.partners[cell, socket], cells.sockets[cell, socket] = other, its
         cells.rest_lengths[cell, socket], cells.couplings[cell, socket] = length, 1
         cells.degree[cell] += 1
+        cells.settled[cell] = 0
 
 
-@compiled
+@inlined
 def _vacate(cells: Cells, cell: int, socket: int) -> None:
     cells.partners[cell, socket] = FREE
     cells.degree[cell] -= 1
+    cells.settled[cell] = 0
     for port in (SIGNAL, LENGTH, ENERGY):
         cells.inputs[cell, port + socket] = 0
 
 
-@compiled
+@inlined
 def unbind(cells: Cells, cell: int, socket: int) -> None:
     _vacate(cells, cells.partners[cell, socket], cells.sockets[cell, socket])
     _vacate(cells, cell, socket)
 
 
-@compiled
-def _send(cells: Cells, params: Parameters, cell: int, socket: int, other: int, its: int) -> float:
-    """Send a cell's outputs along a bond, and return the change of length that it asks for."""
-    outputs, inputs = cells.outputs[cell], cells.inputs[other]
-    signal, muscle, flow = (
-        outputs[SIGNAL + socket],
-        outputs[LENGTH + socket],
-        outputs[ENERGY + socket],
-    )
-    coupling = cells.couplings[other, its]
-    inputs[SIGNAL + its], inputs[LENGTH + its], inputs[ENERGY + its] = (
-        signal * coupling,
-        muscle,
-        flow,
-    )
-    cells.couplings[other, its] = min(
-        max(coupling + params.delta_s * signal, -MAX_COUPLING), MAX_COUPLING
-    )
+@inlined
+def _send(
+    cells: Cells, params: Parameters, cell: int, socket: int, other: int, its: int
+) -> tuple[float, bool]:
+    """Send a cell's outputs along a bond.
+
+    Return the change of length that it asks for, and whether sending them again would do anything.
+    """
+    outputs, inputs, coupling = cells.outputs, cells.inputs, cells.couplings[other, its]
+    signal, muscle = outputs[cell, SIGNAL + socket], outputs[cell, LENGTH + socket]
+    flow, heard = outputs[cell, ENERGY + socket], signal * coupling
+    if (
+        (inputs[other, SIGNAL + its] != heard)
+        | (inputs[other, LENGTH + its] != muscle)
+        | (inputs[other, ENERGY + its] != flow)
+    ):
+        inputs[other, SIGNAL + its], inputs[other, LENGTH + its] = heard, muscle
+        inputs[other, ENERGY + its], cells.settled[other] = flow, 0
+    learnt = coupling + params.delta_s * signal
+    cells.couplings[other, its] = min(max(learnt, -MAX_COUPLING), MAX_COUPLING)
     if flow > 0:
         sent = TRANSPORT_SHARE * flow * cells.energy[cell]
         cells.energy[cell] -= sent
         cells.energy[other] += sent
         cells.ledger[TRANSPORTED] += sent
         cells.counts[TRANSPORTS] += 1
-    return MUSCLE_STEP if muscle > THRESHOLD else -MUSCLE_STEP if muscle < -THRESHOLD else 0.0
+    change = MUSCLE_STEP if muscle > THRESHOLD else -MUSCLE_STEP if muscle < -THRESHOLD else 0.0
+    return change, (flow > 0) | (cells.couplings[other, its] != coupling)
 
 
-@compiled
-def work_bonds(cells: Cells, params: Parameters, forces: Singles) -> None:
-    place = cells.place
-    for cell in range(cells.counts[TOP]):
-        for socket in range(MAX_BONDS if cells.degree[cell] else 0):
-            other = cells.partners[cell, socket]
-            if other <= cell:
-                continue
-            its = cells.sockets[cell, socket]
-            rest = cells.rest_lengths[cell, socket] + _send(cells, params, cell, socket, other, its)
-            rest += _send(cells, params, other, its, cell, socket)
-            rest = min(max(rest, 0.0), LONGEST * (place[cell, RADIUS] + place[other, RADIUS]))
+@inlined
+def converse(cells: Cells, params: Parameters, grid: Grid) -> None:
+    """Work the nerve, channel and muscle of each bond, unless that would change nothing."""
+    bonds, flags = grid.bonds, grid.flags
+    for bond in range(grid.sizes[BONDS]):
+        first, second = unsigned(bonds[bond, FIRST]), unsigned(bonds[bond, SECOND])
+        if (flags[first] | flags[second]) & BUSY and bonds[bond, SOCKET] >= 0:
+            cell, socket = unsigned(grid.slots[first]), unsigned(bonds[bond, SOCKET])
+            other, its = unsigned(grid.slots[second]), unsigned(bonds[bond, ITS])
+            change, busy = _send(cells, params, cell, socket, other, its)
+            more, busier = _send(cells, params, other, its, cell, socket)
+            before = cells.rest_lengths[cell, socket]
+            longest = LONGEST * (cells.place[cell, RADIUS] + cells.place[other, RADIUS])
+            rest = np.float32(min(max(before + (change + more), 0.0), longest))
             cells.rest_lengths[cell, socket] = cells.rest_lengths[other, its] = rest
-            dx, dy, dz, distance = separation(place, cell, other)
-            if distance > BREAKING * rest:
-                unbind(cells, cell, socket)
-            else:
-                tension = STIFFNESS * (distance - rest) / distance
-                pull(forces, cell, other, tension * dx, tension * dy, tension * dz)
+            flags[first] |= NOW_BUSY * (busy | busier | (rest != before))

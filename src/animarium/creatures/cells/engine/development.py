@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import compiled, inlined
 from animarium.core.compiled.splitmix import chance
 from animarium.creatures.cells import book as reader
 from animarium.creatures.cells.arrays import (
@@ -14,6 +14,7 @@ from animarium.creatures.cells.arrays import (
     FREE,
     GENERATION,
     IDLE,
+    INTEGRAL,
     LIVING,
     MARKER,
     MASS,
@@ -23,10 +24,8 @@ from animarium.creatures.cells.arrays import (
     PORTS,
     POSITION,
     RADIUS,
-    READ,
     SINCE,
     SPARE,
-    STEPS,
     TOP,
     TRAITS,
     UNSOUGHT,
@@ -39,12 +38,11 @@ from animarium.creatures.cells.arrays import (
 )
 from animarium.creatures.cells.book import CONNECT, DISCONNECT, EXPAND, MAX_BONDS, NOWHERE, Text
 from animarium.creatures.cells.engine.bonds import REACH, bind, separation, socket_of, unbind
-from animarium.creatures.cells.engine.grid import Grid, row_of, stretch
+from animarium.creatures.cells.engine.grid import Grid, line_of
 from animarium.creatures.cells.engine.heredity import mutate_book, note_change
-from animarium.creatures.cells.engine.light import random_direction
+from animarium.creatures.cells.engine.light import WHITE, random_direction, worth
 from animarium.creatures.cells.engine.metabolism import birth_cost
 
-READING_PERIOD = 10
 PATIENCE = 10
 """A cell waits this many readings to be disconnected. For a connection it waits for ever."""
 ZERO_WEIGHT = 2048
@@ -76,7 +74,7 @@ def read_weights(book: Text, record: int, weights: NDArray[np.int16]) -> None:
             position += 2
 
 
-@compiled
+@inlined
 def free_slot(cells: Cells) -> int:
     """Return the slot that the next cell will take, or FREE if there is none."""
     if cells.counts[SPARE]:
@@ -84,7 +82,7 @@ def free_slot(cells: Cells) -> int:
     return int(cells.counts[TOP]) if cells.counts[TOP] < len(cells.alive) else FREE
 
 
-@compiled
+@inlined
 def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) -> int:
     """Create a cell and return its slot. It has no bond, place, energy, Book or pedigree yet."""
     cell = free_slot(cells)
@@ -93,8 +91,13 @@ def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) ->
     read_traits(body, record, cells.traits[cell])
     read_weights(body, record, cells.weights[cell])
     cells.alive[cell], cells.place[cell, RADIUS] = True, cells.traits[cell, TRAITS - 1]
-    cells.velocity[cell, :], cells.inputs[cell, :], cells.outputs[cell, :] = 0, 0, 0
-    cells.partners[cell, :], cells.inputs[cell, BIAS] = FREE, 1
+    for port in range(PORTS):
+        cells.inputs[cell, port], cells.outputs[cell, port] = port == BIAS, 0
+    for socket in range(MAX_BONDS):
+        cells.partners[cell, socket] = FREE
+    for axis in range(3):
+        cells.velocity[cell, axis] = 0
+    cells.settled[cell] = 0
     reading = cells.reading[cell]
     reading[MARKER], reading[ADVANCE], reading[POSITION], reading[WAITING] = (
         marker,
@@ -105,17 +108,24 @@ def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) ->
     return cell
 
 
-@compiled
-def _inherit(
-    cells: Cells, params: Parameters, cell: int, child: int, book: Text, record: int
-) -> None:
+@inlined
+def _record(cells: Cells, cell: int) -> tuple[Text, int]:
+    """Return a cell's Book, and where the record starts if it stands at an expansion."""
+    reading = cells.reading[cell]
+    return cells.books[cell, : reading[BOOK_LENGTH]], reading[POSITION] + 3
+
+
+@inlined
+def inherit(cells: Cells, params: Parameters, cell: int, child: int) -> None:
+    """Give a new cell its part of the Book, and its pedigree."""
+    book, record = _record(cells, cell)
     start, length = reader.copied_range(book, record)
     copy, rest = cells.books[child], book[start:]
     for index in range(min(length, len(rest))):
         copy[index] = rest[index]
     for index in range(len(rest), length):
         copy[index] = book[index - len(rest)]
-    cells.reading[child, BOOK_LENGTH] = length
+    cells.reading[child, BOOK_LENGTH], cells.taxon[child] = length, cells.taxon[cell]
     for index in range(cells.pedigree.shape[1]):
         cells.pedigree[child, index] = cells.pedigree[cell, index] + (index == GENERATION)
     for entry in range(cells.ancestry.shape[1]):
@@ -127,19 +137,26 @@ def _inherit(
         mutate_book(cells, child)
 
 
-@compiled
-def _expand(cells: Cells, params: Parameters, cell: int, book: Text, record: int) -> bool:
-    """Bud a new cell, or return False if the energy, a free socket or a free slot is lacking."""
+@inlined
+def bud(cells: Cells, params: Parameters, cell: int) -> int:
+    """Bud a cell and return it, or FREE if the energy, a free socket or a free slot is lacking."""
+    book, record = _record(cells, cell)
     child = free_slot(cells)
     if child == FREE or cells.degree[cell] == MAX_BONDS:
-        return False
-    read_traits(book, record, cells.traits[child])
-    cost = birth_cost(cells, params, cells.traits[child])
-    if cells.energy[cell] - cost < RESERVE * params.death_energy:
-        return False
+        return FREE
+    traits, wanted = cells.traits[child], cells.buds[cell]
+    if not wanted[1]:
+        read_traits(book, record, traits)
+        wanted[0], wanted[1] = worth(params, traits, WHITE), traits[TRAITS - 1]
+    reserve = RESERVE * params.death_energy
+    if cells.energy[cell] < reserve + params.least_endowment * params.death_energy:
+        return FREE
+    cost = birth_cost(params, cells.regulator[INTEGRAL], wanted[0], wanted[1])
+    if cells.energy[cell] - cost < reserve:
+        return FREE
+    wanted[1] = 0
     advance = book[(record + reader.CHILD_ADVANCE) % len(book)]
     quicken(cells, book, record, reader.pair(book, record + reader.CHILD_MARKER, 2), advance)
-    _inherit(cells, params, cell, child, book, record)
     cells.energy[cell] -= cost
     cells.energy[child] = cost
     distance = BUDDING_DISTANCE * (cells.place[cell, RADIUS] + cells.place[child, RADIUS])
@@ -148,19 +165,20 @@ def _expand(cells: Cells, params: Parameters, cell: int, book: Text, record: int
         cells.place[child, axis] = cells.place[cell, axis] + distance * offset
     bind(cells, cell, child)
     cells.counts[BIRTHS] += 1
-    return True
+    return child
 
 
-@compiled
-def _connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
+@inlined
+def connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
     """Bond a cell to the nearest cell in reach that is also waiting to connect."""
     place, chosen, nearest = cells.place[cell], FREE, np.inf
     span = REACH * (place[RADIUS] + MAX_RADIUS)
-    for row in range(
-        row_of(grid, params, place[Y] - span), row_of(grid, params, place[Y] + span) + 1
-    ):
-        first, end = stretch(grid, params, row, place[X] - span, place[X] + span)
-        for other in grid.slots[first:end]:
+    west = line_of(place[X] - span, params.half_x, grid.columns)
+    east = line_of(place[X] + span, params.half_x, grid.columns)
+    south = line_of(place[Y] - span, params.half_y, grid.rows)
+    north = line_of(place[Y] + span, params.half_y, grid.rows)
+    for row in range(south * grid.columns, (north + 1) * grid.columns, grid.columns):
+        for other in grid.slots[grid.starts[row + west] : grid.starts[row + east + 1]]:
             if (
                 cells.reading[other, WAITING] == CONNECT
                 and other != cell
@@ -175,8 +193,8 @@ def _connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
         cells.reading[cell, WAITING] = cells.reading[chosen, WAITING] = IDLE
 
 
-@compiled
-def _disconnect(cells: Cells, cell: int) -> None:
+@inlined
+def disconnect(cells: Cells, cell: int) -> None:
     for socket in range(MAX_BONDS):
         other = cells.partners[cell, socket]
         if other != FREE and cells.reading[other, WAITING] == DISCONNECT:
@@ -188,34 +206,24 @@ def _disconnect(cells: Cells, cell: int) -> None:
         cells.reading[cell, WAITING] = IDLE
 
 
-@compiled
-def _read(cells: Cells, params: Parameters, cell: int) -> None:
-    reading = cells.reading[cell]
-    book = cells.books[cell, : reading[BOOK_LENGTH]]
+@inlined
+def next_action(cells: Cells, cell: int) -> int:
+    """Return the action at a cell's Bookmarker, or IDLE if its Book lacks that."""
+    reading, (book, _) = cells.reading[cell], _record(cells, cell)
     if reading[POSITION] == UNSOUGHT:
-        reading[POSITION] = reader.find(book, reading[MARKER])
-    position = reading[POSITION]
-    if position == NOWHERE:
-        return
-    action = reader.action_at(book, position)
-    if action == EXPAND and not _expand(cells, params, cell, book, position + 3):
-        return
+        reading[POSITION], cells.buds[cell, 1] = reader.find(book, reading[MARKER]), 0
+    if reading[POSITION] == NOWHERE:
+        return IDLE
+    return EXPAND if cells.buds[cell, 1] else reader.action_at(book, reading[POSITION])
+
+
+@inlined
+def read_on(cells: Cells, cell: int, action: int) -> None:
+    """Take the Bookmarker that follows an action. A cell that must wait reads no more till then."""
+    reading, (book, _) = cells.reading[cell], _record(cells, cell)
     if action in (CONNECT, DISCONNECT):
         reading[WAITING], reading[SINCE] = action, 0
-    marker, reading[ADVANCE] = reader.read_on(book, position, reading[ADVANCE], reader.RECORD)
+    position, advance = reading[POSITION], reading[ADVANCE]
+    marker, reading[ADVANCE] = reader.read_on(book, position, advance, reader.RECORD)
     if marker != reading[MARKER]:
         reading[MARKER], reading[POSITION] = marker, UNSOUGHT
-
-
-@compiled
-def develop(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Let a tenth of the cells act on their Books. A cell that is waiting does not read on."""
-    for cell in range(cells.counts[STEPS] % READING_PERIOD, cells.counts[TOP], READING_PERIOD):
-        if not cells.alive[cell]:
-            continue
-        if cells.reading[cell, WAITING] == IDLE and cells.outputs[cell, READ] >= 0:
-            _read(cells, params, cell)
-        if cells.reading[cell, WAITING] == CONNECT and cells.degree[cell] < MAX_BONDS:
-            _connect(cells, params, grid, cell)
-        elif cells.reading[cell, WAITING] == DISCONNECT:
-            _disconnect(cells, cell)

@@ -1,6 +1,6 @@
 """Mutation and fusion change a cell's Book, and each change is recorded in its ancestry."""
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import inlined
 from animarium.core.compiled.splitmix import below, chance
 from animarium.creatures.cells.arrays import (
     ANCESTORS,
@@ -27,7 +27,7 @@ INDEL_SHARE = 0.1
 """This share of a Book's mutations insert or delete a character, half of them each."""
 
 
-@compiled
+@inlined
 def note_change(cells: Cells, cell: int, kind: int) -> None:
     entry = cells.ancestry[cell, cells.pedigree[cell, CHANGES] % ANCESTORS]
     entry[0], entry[1] = below(cells.random, 2**48), cells.counts[STEPS]
@@ -36,7 +36,7 @@ def note_change(cells: Cells, cell: int, kind: int) -> None:
     cells.reading[cell, POSITION] = UNSOUGHT
 
 
-@compiled
+@inlined
 def mutate_book(cells: Cells, cell: int) -> None:
     book, length = cells.books[cell], cells.reading[cell, BOOK_LENGTH]
     draw, position, kind = chance(cells.random), below(cells.random, length), SUBSTITUTION
@@ -55,7 +55,7 @@ def mutate_book(cells: Cells, cell: int) -> None:
     note_change(cells, cell, kind)
 
 
-@compiled
+@inlined
 def irradiate(cells: Cells, params: Parameters) -> None:
     """Mutate each cell with the probability `alpha`."""
     for _ in range(int(params.alpha * cells.counts[TOP] + chance(cells.random))):
@@ -72,7 +72,7 @@ def irradiate(cells: Cells, params: Parameters) -> None:
             mutate_book(cells, cell)
 
 
-@compiled
+@inlined
 def fuse(cells: Cells, cell: int, other: int) -> None:
     """Append the other cell's Book to this cell's, as far as there is room."""
     length = cells.reading[cell, BOOK_LENGTH]

@@ -2,24 +2,22 @@
 
 import math
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import inlined, simd
 from animarium.core.compiled.splitmix import chance, uniform
 from animarium.creatures.cells.arrays import (
     ABSORPTION,
     EMISSIONS,
-    EMIT,
     FREE,
     GLOW,
     GLOW_ABSORBED,
     GLOW_EMITTED,
     LIGHT,
+    LIVING,
     MAX_RADIUS,
     RADIUS,
     STEP_SECONDS,
     STEPS,
     SUNLIGHT,
-    THRESHOLD,
-    TOP,
     Cells,
     Parameters,
     Singles,
@@ -27,8 +25,7 @@ from animarium.creatures.cells.arrays import (
     Y,
     Z,
 )
-from animarium.creatures.cells.engine.grid import Grid, row_of, stretch
-from animarium.creatures.cells.engine.mechanics import ground_at
+from animarium.creatures.cells.engine.grid import GLOWING, SKIN, Grid, ground_at, lanes, line_of
 
 Triple = tuple[float, float, float]
 
@@ -40,7 +37,7 @@ GLOW_CHANCE = 0.05
 """The largest cell emits with this chance per step, which scales with radius squared (Eq. 17)."""
 
 
-@compiled
+@inlined
 def worth(params: Parameters, traits: Singles, colour: Triple) -> float:
     """Return the energy that a cell gains from a photon (Eq. 6)."""
     gained = 0.0
@@ -49,50 +46,54 @@ def worth(params: Parameters, traits: Singles, colour: Triple) -> float:
     return gained
 
 
-@compiled
+@inlined
 def absorb(cells: Cells, params: Parameters, cell: int, colour: Triple, account: int) -> None:
     gained = worth(params, cells.traits[cell], colour)
     cells.energy[cell] += gained
     cells.ledger[account] += gained
+    cells.settled[cell] = 0
     for part in range(3):
         cells.inputs[cell, LIGHT + part] = colour[part] / (colour[0] + colour[1] + colour[2])
 
 
-@compiled
+@inlined
 def first_hit(grid: Grid, params: Parameters, start: Triple, way: Triple, ignored: int) -> int:
-    """Return the first cell between `start` and `start + way`, or FREE."""
-    low_x, high_x = (
-        start[X] + min(way[X], 0.0) - MAX_RADIUS,
-        start[X] + max(way[X], 0.0) + MAX_RADIUS,
-    )
-    low_y, high_y = (
-        start[Y] + min(way[Y], 0.0) - MAX_RADIUS,
-        start[Y] + max(way[Y], 0.0) + MAX_RADIUS,
-    )
+    """Return the first cell between `start` and `start + way` but the one at `ignored`, or FREE."""
+    margin, motion, spread = MAX_RADIUS + SKIN / 2, grid.motion, simd.spread
+    west = line_of(start[X] + min(way[X], 0.0) - margin, params.half_x, grid.columns)
+    east = line_of(start[X] + max(way[X], 0.0) + margin, params.half_x, grid.columns)
+    south = line_of(start[Y] + min(way[Y], 0.0) - margin, params.half_y, grid.rows)
+    north = line_of(start[Y] + max(way[Y], 0.0) + margin, params.half_y, grid.rows)
     hit, nearest, squared = FREE, 1.0, way[X] ** 2 + way[Y] ** 2 + way[Z] ** 2
-    for row in range(row_of(grid, params, low_y), row_of(grid, params, high_y) + 1):
-        first, end = stretch(grid, params, row, low_x, high_x)
-        for index in range(first, end):
-            place = grid.places[index]
-            dx, dy, dz = place[X] - start[X], place[Y] - start[Y], place[Z] - start[Z]
-            along = dx * way[X] + dy * way[Y] + dz * way[Z]
-            inside = along**2 - squared * (dx * dx + dy * dy + dz * dz - place[RADIUS] ** 2)
-            if inside > 0 and along > 0 and grid.slots[index] != ignored:
-                entry = (along - math.sqrt(inside)) / squared
-                if entry < nearest:
-                    hit, nearest = grid.slots[index], entry
+    for row in range(south * grid.columns, (north + 1) * grid.columns, grid.columns):
+        end = grid.starts[row + east + 1]
+        for first in range(grid.starts[row + west], end, simd.WIDTH):
+            dx = lanes(motion, X, first) - spread(start[X])
+            dy = lanes(motion, Y, first) - spread(start[Y])
+            dz, radius = lanes(motion, Z, first) - spread(start[Z]), lanes(motion, RADIUS, first)
+            along = dx * spread(way[X]) + dy * spread(way[Y]) + dz * spread(way[Z])
+            inside = along * along - spread(squared) * (
+                dx * dx + dy * dy + dz * dz - radius * radius
+            )
+            struck = simd.at_most(spread(0), simd.smaller(inside, along))
+            struck &= (1 << min(end - first, simd.WIDTH)) - 1
+            while struck:
+                lane, struck = simd.first_lane(struck), struck & (struck - 1)
+                entry = (simd.lane(along, lane) - math.sqrt(simd.lane(inside, lane))) / squared
+                if entry < nearest and first + lane != ignored:
+                    hit, nearest = grid.slots[first + lane], entry
     return hit
 
 
-@compiled
-def shine(cells: Cells, params: Parameters, grid: Grid, tallest: float) -> None:
+@inlined
+def shine(cells: Cells, params: Parameters, grid: Grid) -> None:
     """Cast photons from a point sun that swings along x, so the ground beneath it gets most."""
     phase = math.tau * cells.counts[STEPS] * STEP_SECONDS / params.sun_period
     sun_x, sun_z = (
         SUN_SWING * params.half_x * math.sin(phase),
         SUN_HEIGHT * max(params.half_x, params.half_y),
     )
-    drop, left = 1.5 * tallest + 2 * MAX_RADIUS, int(params.photons + chance(cells.random))
+    drop, left = 1.5 * grid.tallest[0] + 2 * MAX_RADIUS, int(params.photons + chance(cells.random))
     while left:
         x, y = uniform(cells.random) * params.half_x, uniform(cells.random) * params.half_y
         slant_x, slant_y = (x - sun_x) / sun_z, y / sun_z
@@ -105,32 +106,32 @@ def shine(cells: Cells, params: Parameters, grid: Grid, tallest: float) -> None:
                 absorb(cells, params, cell, WHITE, SUNLIGHT)
 
 
-@compiled
+@inlined
 def random_direction(cells: Cells) -> Triple:
     z, angle = uniform(cells.random), math.pi * uniform(cells.random)
     return math.sqrt(1 - z * z) * math.cos(angle), math.sqrt(1 - z * z) * math.sin(angle), z
 
 
-@compiled
+@inlined
 def glow(cells: Cells, params: Parameters, grid: Grid) -> None:
     """Let cells emit photons. Each costs its whole intensity, so none yields more than it cost."""
-    for cell in range(cells.counts[TOP]):
-        if not (cells.outputs[cell, EMIT] > THRESHOLD and cells.alive[cell]):
+    for index in range(cells.counts[LIVING]):
+        if not grid.flags[index] & GLOWING:
             continue
-        place, traits = cells.place[cell], cells.traits[cell]
+        cell, place = grid.slots[index], grid.motion[:, index]
+        if chance(cells.random) >= GLOW_CHANCE * (place[RADIUS] / MAX_RADIUS) ** 2:
+            continue
+        traits = cells.traits[cell]
         colour = 1.0 * traits[GLOW], 1.0 * traits[GLOW + 1], 1.0 * traits[GLOW + 2]
         cost = colour[0] + colour[1] + colour[2]
-        if (
-            0 < cost < cells.energy[cell]
-            and chance(cells.random) < GLOW_CHANCE * (place[RADIUS] / MAX_RADIUS) ** 2
-        ):
+        if 0 < cost < cells.energy[cell]:
             cells.energy[cell] -= cost
             cells.ledger[GLOW_EMITTED] += cost
             cells.counts[EMISSIONS] += 1
             x, y, z = random_direction(cells)
             way = GLOW_RANGE * x, GLOW_RANGE * y, GLOW_RANGE * z
             other = first_hit(
-                grid, params, (1.0 * place[X], 1.0 * place[Y], 1.0 * place[Z]), way, cell
+                grid, params, (1.0 * place[X], 1.0 * place[Y], 1.0 * place[Z]), way, index
             )
             if other != FREE:
                 absorb(cells, params, other, colour, GLOW_ABSORBED)

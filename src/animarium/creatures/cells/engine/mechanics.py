@@ -1,43 +1,75 @@
-"""Cells collide, eat and fuse on contact, and move over the ground."""
-
-import math
+"""Cells push one another, pull on their bonds and move over the ground, all in float32."""
 
 import numpy as np
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import inlined, simd, unsigned
+from animarium.core.compiled.simd import Lanes, larger, smaller, spread
 from animarium.creatures.cells.arrays import (
     BITES,
     EAT,
     FUSE,
-    LIVING,
-    MASS,
     RADIUS,
     STEP_SECONDS,
     THRESHOLD,
-    TOP,
-    TOUCH,
     Cells,
     Parameters,
+    Singles,
     X,
     Y,
     Z,
 )
 from animarium.creatures.cells.book import MAX_BONDS
-from animarium.creatures.cells.engine.bonds import pull, separation
-from animarium.creatures.cells.engine.grid import Grid
+from animarium.creatures.cells.engine.bonds import BREAKING, unbind
+from animarium.creatures.cells.engine.grid import (
+    BONDS,
+    FIRST,
+    FORCE,
+    GREEDY,
+    GROUND,
+    MOBILE,
+    PAIRS,
+    RESPONSE,
+    SECOND,
+    SLOPE,
+    SOCKET,
+    VELOCITY,
+    Grid,
+    lanes,
+)
 from animarium.creatures.cells.engine.heredity import fuse
 
-STIFFNESS = 1000.0
+STIFFNESS, BOND_STIFFNESS = np.float32(1000), np.float32(500)
 GRAVITY = 9.8
 KEPT_SPEED = 0.96
 """A cell keeps this share of its speed in each step."""
 MAX_SPEED = 8.0
 """This limits the speed along each axis, so that a crush cannot fling cells through one another."""
+_TINY = np.float32(1e-6)
+
+Offset = tuple[np.float32, np.float32, np.float32, np.float32]
 
 
-@compiled
+@inlined
+def _offset(motion: Singles, one: int, other: int) -> Offset:
+    """Return x, y and z from one cell to another, and the squared distance."""
+    dx, dy = motion[X, other] - motion[X, one], motion[Y, other] - motion[Y, one]
+    dz = motion[Z, other] - motion[Z, one]
+    return dx, dy, dz, dx * dx + dy * dy + dz * dz
+
+
+@inlined
+def _spring(
+    motion: Singles, one: int, other: int, offset: Offset, rest: np.float32, stiffness: np.float32
+) -> None:
+    """Add the forces of a spring between two cells."""
+    pull = stiffness - stiffness * rest / max(np.sqrt(offset[3]), _TINY)
+    for axis in range(3):
+        motion[FORCE + axis, one] += pull * offset[axis]
+        motion[FORCE + axis, other] -= pull * offset[axis]
+
+
+@inlined
 def _meet(cells: Cells, params: Parameters, cell: int, other: int) -> None:
-    cells.inputs[cell, TOUCH] = 1
     advantage, appetite = cells.degree[cell] - cells.degree[other], cells.outputs[cell, EAT]
     if appetite > 0 and advantage > 0 and params.predation:
         bite = min(appetite * advantage / MAX_BONDS, cells.energy[other])
@@ -48,92 +80,73 @@ def _meet(cells: Cells, params: Parameters, cell: int, other: int) -> None:
         fuse(cells, cell, other)
 
 
-@compiled
-def _collide_with(
-    cells: Cells, params: Parameters, grid: Grid, index: int, first: int, end: int
-) -> None:
-    places = grid.places
-    x, y, z, radius = places[index, X], places[index, Y], places[index, Z], places[index, RADIUS]
-    for near in range(np.uint32(first), np.uint32(end)):
-        dx, dy, dz, reach = (
-            places[near, X] - x,
-            places[near, Y] - y,
-            places[near, Z] - z,
-            places[near, RADIUS] + radius,
-        )
-        if dx * dx + dy * dy + dz * dz < reach * reach:
-            cell, other, distance = (
-                grid.slots[index],
-                grid.slots[near],
-                separation(places, index, near)[3],
-            )
-            push = STIFFNESS * (distance - reach) / distance
-            pull(grid.forces, cell, other, push * dx, push * dy, push * dz)
-            _meet(cells, params, cell, other)
-            _meet(cells, params, other, cell)
-
-
-@compiled
+@inlined
 def collide(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Collide each pair once, searching a cell's bin, the next, and three in the next row."""
-    for index in range(cells.counts[LIVING]):
-        own, starts = grid.bins[index], grid.starts
-        _collide_with(cells, params, grid, index, index + 1, starts[own + 2])
-        _collide_with(
-            cells,
-            params,
-            grid,
-            index,
-            starts[own + grid.columns - 1],
-            starts[own + grid.columns + 2],
+    """Push apart the neighbours that touch, and let them eat and fuse."""
+    motion, count = grid.motion, 0
+    for pair in range(grid.sizes[PAIRS]):  # with no branch, since none could be predicted
+        one, other = grid.pairs[pair, 0], grid.pairs[pair, 1]
+        reach, grid.touching[unsigned(count)] = motion[RADIUS, one] + motion[RADIUS, other], pair
+        count += _offset(motion, one, other)[3] < reach * reach
+    for contact in range(count):
+        listed = grid.touching[contact]
+        one, other = grid.pairs[listed, 0], grid.pairs[listed, 1]
+        reach = motion[RADIUS, one] + motion[RADIUS, other]
+        _spring(motion, one, other, _offset(motion, one, other), reach, STIFFNESS)
+        grid.touched[one] = grid.touched[other] = 1
+        if (grid.flags[one] | grid.flags[other]) & GREEDY:
+            cell, neighbour = unsigned(grid.slots[one]), unsigned(grid.slots[other])
+            _meet(cells, params, cell, neighbour)
+            _meet(cells, params, neighbour, cell)
+
+
+@inlined
+def stretch(cells: Cells, grid: Grid) -> None:
+    """Let each bond pull, or break. A broken one stays in the list, with no socket."""
+    for bond in range(grid.sizes[BONDS]):
+        one, other = unsigned(grid.bonds[bond, FIRST]), unsigned(grid.bonds[bond, SECOND])
+        cell, socket = unsigned(grid.slots[one]), grid.bonds[bond, SOCKET]
+        if socket >= 0:
+            offset, rest = _offset(grid.motion, one, other), cells.rest_lengths[cell, socket]
+            if offset[3] >= np.float32(BREAKING**2) * rest * rest:
+                unbind(cells, cell, socket)
+                grid.bonds[bond, SOCKET] = -1
+            else:
+                _spring(grid.motion, one, other, offset, rest, BOND_STIFFNESS)
+
+
+@inlined
+def _within(values: Lanes, bound: float) -> Lanes:
+    return smaller(larger(values, spread(-bound)), spread(bound))
+
+
+@inlined
+def _go(motion: Singles, axis: int, first: int, speed: Lanes, bound: float) -> None:
+    at, length = axis * motion.shape[1] + first, motion.shape[1]
+    speed = _within(speed * lanes(motion, MOBILE, first) * spread(KEPT_SPEED), MAX_SPEED)
+    simd.store(motion, at, _within(simd.load(motion, at) + speed * spread(STEP_SECONDS), bound))
+    simd.store(motion, at + VELOCITY * length, speed)
+    simd.store(motion, at + FORCE * length, spread(0))
+
+
+@inlined
+def move(motion: Singles, params: Parameters, living: int) -> None:
+    """Apply the forces and clear them, for eight cells at a time."""
+    for n in range(0, living, simd.WIDTH):
+        slope_x, slope_y = lanes(motion, SLOPE + X, n), lanes(motion, SLOPE + Y, n)
+        floor = (
+            lanes(motion, GROUND, n) + slope_x * lanes(motion, X, n) + slope_y * lanes(motion, Y, n)
         )
-
-
-@compiled
-def ground_at(params: Parameters, x: float, y: float) -> tuple[float, float, float]:
-    """Return the ground's height at a point, and its slopes along x and y."""
-    ground = params.ground
-    per_x, per_y = (
-        (ground.shape[0] - 1) / (2 * params.half_x),
-        (ground.shape[1] - 1) / (2 * params.half_y),
-    )
-    u, v = (x + params.half_x) * per_x, (y + params.half_y) * per_y
-    i, j = min(max(int(u), 0), ground.shape[0] - 2), min(max(int(v), 0), ground.shape[1] - 2)
-    u, v, corner = u - i, v - j, ground[i, j]
-    along_x, along_y = ground[i + 1, j] - corner, ground[i, j + 1] - corner
-    twist = ground[i + 1, j + 1] - corner - along_x - along_y
-    height = corner + along_x * u + (along_y + twist * u) * v
-    return height, (along_x + twist * v) * per_x, (along_y + twist * u) * per_y
-
-
-@compiled
-def _limited(speed: float) -> float:
-    return min(max(speed * KEPT_SPEED, -MAX_SPEED), MAX_SPEED)
-
-
-@compiled
-def move(cells: Cells, params: Parameters, grid: Grid) -> float:
-    """Apply the forces, clear them, and return the greatest height of a cell above the ground."""
-    tallest = 0.0
-    for cell in range(cells.counts[TOP]):
-        if not cells.alive[cell]:
-            continue
-        place, velocity, force = cells.place[cell], cells.velocity[cell], grid.forces[cell]
-        height, slope_x, slope_y = ground_at(params, place[X], place[Y])
-        support = STIFFNESS * max(height + place[RADIUS] - place[Z], 0.0)
-        response = STEP_SECONDS / cells.traits[cell, MASS]
-        vx = velocity[X] + response * (force[X] - support * slope_x)
-        vy = velocity[Y] + response * (force[Y] - support * slope_y)
-        vz = velocity[Z] + response * (force[Z] + support) - GRAVITY * STEP_SECONDS
-        sliding = max(
-            1 - params.friction * support * response / (math.sqrt(vx * vx + vy * vy) + 1e-9), 0.0
+        support = spread(STIFFNESS) * larger(floor - lanes(motion, Z, n), spread(0))
+        response = lanes(motion, RESPONSE, n)
+        vx = response * (lanes(motion, FORCE + X, n) - support * slope_x)
+        vy = response * (lanes(motion, FORCE + Y, n) - support * slope_y)
+        vz = response * (lanes(motion, FORCE + Z, n) + support) - spread(GRAVITY * STEP_SECONDS)
+        vx, vy = vx + lanes(motion, VELOCITY + X, n), vy + lanes(motion, VELOCITY + Y, n)
+        grip = spread(params.friction) * support * response
+        sliding = larger(
+            spread(1) - grip / (simd.root(vx * vx + vy * vy) + spread(1e-9)), spread(0)
         )
-        force[X] = force[Y] = force[Z] = 0
-        free = 1.0 * (cells.pinned[cell] == 0)
-        velocity[X], velocity[Y] = _limited(vx * sliding * free), _limited(vy * sliding * free)
-        velocity[Z] = _limited(vz * free)
-        place[X] = min(max(place[X] + velocity[X] * STEP_SECONDS, -params.half_x), params.half_x)
-        place[Y] = min(max(place[Y] + velocity[Y] * STEP_SECONDS, -params.half_y), params.half_y)
-        place[Z] += velocity[Z] * STEP_SECONDS
-        tallest = max(tallest, place[Z] + place[RADIUS] - height)
-    return tallest
+        _go(motion, X, n, vx * sliding, params.half_x)
+        _go(motion, Y, n, vy * sliding, params.half_y)
+        _go(motion, Z, n, vz + lanes(motion, VELOCITY + Z, n), np.inf)

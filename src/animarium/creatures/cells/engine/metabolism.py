@@ -2,7 +2,7 @@
 
 import math
 
-from animarium.core.compiled import compiled
+from animarium.core.compiled import inlined
 from animarium.creatures.cells.arrays import (
     DEATHS,
     DIED,
@@ -14,47 +14,38 @@ from animarium.creatures.cells.arrays import (
     SPARE,
     STEP_SECONDS,
     TOP,
-    TRAITS,
     UPKEEP,
     Cells,
     Parameters,
-    Singles,
 )
 from animarium.creatures.cells.book import MAX_BONDS
 from animarium.creatures.cells.engine.bonds import unbind
 from animarium.creatures.cells.engine.grid import Grid
-from animarium.creatures.cells.engine.light import WHITE, worth
-
-LEAST_ENDOWMENT = 1.5
-"""A new cell gets at least this many times the energy at which cells die."""
 
 
-@compiled
+@inlined
 def _upkeep(params: Parameters, log_a: float, bonds: int) -> float:
     """Return the share of its energy that a cell spends per second, which is U of Eq. 2."""
     return params.upkeep * math.exp(log_a * (bonds - MAX_BONDS))
 
 
-@compiled
+@inlined
 def peak_energy(gain: float, upkeep: float, photons_per_second: float) -> float:
     """Return the energy at which a cell peaks when its light and its upkeep balance (Eq. 4)."""
     return gain / -math.expm1(-upkeep / photons_per_second)
 
 
-@compiled
-def birth_cost(cells: Cells, params: Parameters, traits: Singles) -> float:
+@inlined
+def birth_cost(params: Parameters, log_a: float, gain: float, radius: float) -> float:
     """Return the energy that a parent gives a new cell: a share of its peak with one bond (Eq. 4).
 
-    It follows only the slow part of the upkeep base A, or a crowd would cheapen births at once.
+    `log_a` is only the slow part of the upkeep base A, or a crowd would cheapen births at once.
     """
-    struck = params.flux * math.pi * traits[TRAITS - 1] ** 2
-    peak = peak_energy(
-        worth(params, traits, WHITE), _upkeep(params, cells.regulator[INTEGRAL], 1), struck
-    )
-    return max(params.birth_share * peak, LEAST_ENDOWMENT * params.death_energy)
+    peak = peak_energy(gain, _upkeep(params, log_a, 1), params.flux * math.pi * radius**2)
+    return max(params.birth_share * peak, params.least_endowment * params.death_energy)
 
 
-@compiled
+@inlined
 def _bury(cells: Cells, cell: int) -> None:
     for socket in range(MAX_BONDS):
         if cells.partners[cell, socket] != FREE:
@@ -66,7 +57,7 @@ def _bury(cells: Cells, cell: int) -> None:
     cells.counts[DEATHS] += 1
 
 
-@compiled
+@inlined
 def metabolise(cells: Cells, params: Parameters, grid: Grid) -> None:
     shares = grid.upkeep_shares
     for bonds in range(len(shares)):
@@ -79,12 +70,21 @@ def metabolise(cells: Cells, params: Parameters, grid: Grid) -> None:
         if cells.pinned[cell]:
             cells.ledger[FED] += cells.pinned[cell] - cells.energy[cell]
             cells.energy[cell] = cells.pinned[cell]
-        elif cells.energy[cell] < params.death_energy and cells.alive[cell]:
-            _bury(cells, cell)
     cells.ledger[UPKEEP] += total
 
 
-@compiled
+@inlined
+def bury_the_starved(cells: Cells, params: Parameters) -> None:
+    for cell in range(cells.counts[TOP]):
+        if (
+            cells.energy[cell] < params.death_energy
+            and cells.alive[cell]
+            and not cells.pinned[cell]
+        ):
+            _bury(cells, cell)
+
+
+@inlined
 def regulate(cells: Cells, params: Parameters) -> None:
     """Steer the population by the upkeep base A. Upkeep falls as A rises, so a crowd lowers A."""
     if params.target:

@@ -3,26 +3,29 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled, simd
+from animarium.core.compiled import inlined, simd, unsigned
 from animarium.creatures.cells.arrays import (
     BIAS,
     LIGHT,
+    LIVING,
     OUTPUT_WEIGHTS,
     PORTS,
     READ,
-    TOP,
     TOUCH,
     Cells,
     Singles,
 )
 from animarium.creatures.cells.book import HIDDEN
+from animarium.creatures.cells.engine.grid import BUSY, NOW_BUSY, Grid, flags_of
 
 WEIGHT_UNIT = 1 / 256
+AHEAD, LINE = 3, 32
+"""Weights are fetched this many cells ahead. A cache line holds the second number of them."""
 SATURATED = 4.97
 """The rational approximation of tanh reaches 1 at this input."""
 
 
-@compiled
+@inlined
 def _activate(total: simd.Lanes) -> simd.Lanes:
     """Return tanh to 1e-4 by Lambert's fraction, since the library's would not vectorise."""
     x = simd.smaller(total * simd.spread(WEIGHT_UNIT), simd.spread(SATURATED))
@@ -35,7 +38,7 @@ def _activate(total: simd.Lanes) -> simd.Lanes:
     return x * above / below
 
 
-@compiled
+@inlined
 def _weighted(inputs: Singles, weights: NDArray[np.int16], first: int, end: int) -> simd.Lanes:
     total = simd.spread(0)
     for port in range(first, end):
@@ -43,7 +46,7 @@ def _weighted(inputs: Singles, weights: NDArray[np.int16], first: int, end: int)
     return total
 
 
-@compiled
+@inlined
 def _output(weights: NDArray[np.int16], hidden: simd.Lanes, first: int) -> simd.Lanes:
     total = simd.spread(0)
     for neuron in range(HIDDEN):
@@ -52,27 +55,44 @@ def _output(weights: NDArray[np.int16], hidden: simd.Lanes, first: int) -> simd.
     return _activate(total)
 
 
-@compiled
-def think(cells: Cells) -> None:
-    """Run each cell's network, then clear its light and touch inputs, which last for one step.
+@inlined
+def _run(cells: Cells, cell: int) -> None:
+    """Run one network. A cell without bonds skips the inputs and outputs that belong to bonds."""
+    weights, inputs, outputs = cells.weights[cell], cells.inputs[cell], cells.outputs[cell]
+    total = _weighted(inputs, weights, LIGHT, BIAS + 1)
+    if cells.degree[cell]:
+        # In two halves, so that neither waits for the other's additions.
+        half = _weighted(inputs, weights, 0, LIGHT // 2)
+        total += half + _weighted(inputs, weights, LIGHT // 2, LIGHT)
+    hidden = _activate(total)
+    for first in range(0, PORTS, simd.WIDTH):
+        needed = cells.degree[cell] or first + simd.WIDTH > READ
+        simd.store(outputs, first, _output(weights, hidden, first) if needed else simd.spread(0))
 
-    A cell without bonds skips the inputs and outputs that belong to bonds.
-    """
-    for cell in range(cells.counts[TOP]):
-        if not cells.alive[cell]:
-            continue
-        weights, inputs, outputs = cells.weights[cell], cells.inputs[cell], cells.outputs[cell]
-        total = _weighted(inputs, weights, LIGHT, BIAS + 1)
-        if cells.degree[cell]:
-            # In two halves, so that neither waits for the other's additions.
-            total += _weighted(inputs, weights, 0, LIGHT // 2) + _weighted(
-                inputs, weights, LIGHT // 2, LIGHT
-            )
-        hidden = _activate(total)
-        for first in range(0, PORTS, simd.WIDTH):
-            needed = cells.degree[cell] or first + simd.WIDTH > READ
-            simd.store(
-                outputs, first, _output(weights, hidden, first) if needed else simd.spread(0)
-            )
-        for port in range(LIGHT, TOUCH + 1):
-            inputs[port] = 0
+
+@inlined
+def think(cells: Cells, grid: Grid) -> None:
+    """Run each network whose inputs have changed. Light and touch last for one step."""
+    count, size = 0, cells.weights.shape[1]
+    for index in range(cells.counts[LIVING]):
+        flags = grid.flags[index]
+        grid.flags[index] = flags & (BUSY - 1) | BUSY * (flags >= NOW_BUSY)
+        grid.due[count] = index
+        count += cells.settled[unsigned(grid.slots[index])] != 1 + grid.touched[index]
+    for turn in range(count):
+        coming = grid.slots[grid.due[min(turn + AHEAD, count - 1)]]
+        for line in range(0, size + LINE - 1, LINE):
+            simd.prefetch(cells.weights, coming * size + line)
+        for port in (0, PORTS - 1):
+            simd.prefetch(cells.inputs, coming * PORTS + port)
+            simd.prefetch(cells.outputs, coming * PORTS + port)
+        index = unsigned(grid.due[turn])
+        cell, touch = unsigned(grid.slots[index]), grid.touched[index]
+        cells.inputs[cell, TOUCH], cells.settled[cell] = touch, 1 + touch
+        _run(cells, cell)
+        grid.flags[index], cells.inputs[cell, TOUCH] = flags_of(cells.outputs, cell), 0
+        for port in range(LIGHT, TOUCH):
+            if cells.inputs[cell, port]:
+                cells.inputs[cell, port] = cells.settled[cell] = 0
+    for index in range(cells.counts[LIVING]):
+        grid.touched[index] = 0
