@@ -5,7 +5,8 @@ INSTALLED := .venv/.installed
 ROS_TOOLS := .venv/.ros-tools
 BUILD_INPUTS := pyproject.toml setup.py CMakeLists.txt package.xml requirements.txt constraints.txt \
                 $(wildcard msg/* srv/* launch/*.py) \
-                $(addprefix packaging/,ament_build.py node requirements-ros.txt wheel_includes.cmake)
+                $(addprefix packaging/,ament_build.py node requirements-build.txt requirements-ros.txt \
+                  wheel_includes.cmake)
 
 .PHONY: demo lab test quick setup ros-tools lint bench studies
 

@@ -1,5 +1,11 @@
-"""Adds what CMake builds (messages, launch files, bodies, scenarios) to a pip install."""
+"""This script builds one of two wheels.
 
+On Linux x86-64 the wheel brings ROS 2, and holds what CMake builds. Elsewhere, or with
+ANIMARIUM_ROS=0, it is pure Python, with the bodies and scenarios as data files.
+"""
+
+import os
+import platform
 import sys
 import tempfile
 from pathlib import Path
@@ -45,4 +51,26 @@ class CompiledDistribution(Distribution):
     has_data = has_data_files  # the name that editable installs ask for
 
 
-setup(distclass=CompiledDistribution, cmdclass={"install_data": InstallRosFiles})
+def requirements(path: str) -> list[str]:
+    lines = (ROOT / path).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
+def data_files() -> list[tuple[str, list[str]]]:
+    found = (path for top in ("config", "urdf") for path in (ROOT / top).rglob("*"))
+    files = sorted(path.relative_to(ROOT) for path in found if path.is_file())
+    return [(f"share/animarium/{path.parent.as_posix()}", [path.as_posix()]) for path in files]
+
+
+if (choice := os.environ.get("ANIMARIUM_ROS") or "1") not in ("0", "1"):
+    sys.exit(f"ANIMARIUM_ROS: found {choice!r}; should be 0 for no ROS, or 1")
+common = requirements("requirements.txt")
+if choice == "1" and (sys.platform, platform.machine()) == ("linux", "x86_64"):
+    setup(
+        distclass=CompiledDistribution,
+        cmdclass={"install_data": InstallRosFiles},
+        setup_requires=requirements("packaging/requirements-build.txt"),
+        install_requires=[*common, *requirements("packaging/requirements-ros.txt")],
+    )
+else:
+    setup(install_requires=common, data_files=data_files())

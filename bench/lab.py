@@ -49,7 +49,7 @@ def _watched_pace(folder: Path, core: int, agent: str) -> float:
         page.get_by_role("tab", name="Inside").click()
         page.locator("input[value=nobody]:visible").click()
         page.get_by_role("option", name=agent, exact=True).click()
-        page.get_by_text("Blackboard").wait_for()
+        page.get_by_text("Cognitive node").wait_for()
         _confine(psutil.Process(), core)
         return _pace(folder)
 

@@ -16,6 +16,7 @@ BENCHMARKS = (
     "limbs",
     "cells",
     "lab",
+    "classroom",
     "startup",
     "soak",
 )

@@ -10,6 +10,34 @@ creatures:
   worm: {body: worm, controller: {type: worm}}
   human: {body: humanoid, controller: {type: human}}
 
+verbs: {water: drank, grass: rested on}
+
+diagrams:
+  blackboard:
+    columns: [Cognitive node, Motivational node]
+    levels:
+      actions: [0, 0, Actions]
+      potential_actions: [0, 1, Potential Actions]
+      drive_perception_congruents: [0, 2, Drive/Perception Congruents]
+      consummatory_preferents: [0, 3, Consummatory Preferents]
+      perceptual_persistents: [0, 4, Perceptual Persistents]
+      external_perceptions: [0, 5, External Perceptions]
+      drive: [1, 2, Drive]
+      intero_extero_drive_congruents: [1, 3, Intero/Extero/Drive Congruents]
+      received_perceptions: [1, 4, External Perceptions]
+      internal_perceptions: [1, 5, Internal Perceptions]
+    arrows:
+      - [external_perceptions, perceptual_persistents]
+      - [perceptual_persistents, received_perceptions]
+      - [perceptual_persistents, drive_perception_congruents]
+      - [received_perceptions, intero_extero_drive_congruents]
+      - [internal_perceptions, intero_extero_drive_congruents]
+      - [intero_extero_drive_congruents, drive]
+      - [drive, consummatory_preferents]
+      - [consummatory_preferents, drive_perception_congruents]
+      - [drive_perception_congruents, potential_actions]
+      - [potential_actions, actions]
+
 presets:
   "1. Motivated": &motivated
     watch_for: It eats only a little, explores, and drinks when it finds the water.

@@ -5,7 +5,7 @@ missing=""
 need() { missing="$missing\n  $1"; }
 
 [ "$(uname -sm)" = "Linux x86_64" ] ||
-  need "Linux on x86-64, for the ROS 2 wheels; elsewhere build with colcon (docs/install.md)"
+  need "Linux on x86-64, for the ROS 2 wheels; elsewhere use pip or colcon (docs/install.md)"
 command -v cc >/dev/null || need "a C compiler, cc (Debian, Ubuntu: build-essential)"
 command -v c++ >/dev/null || need "a C++ compiler, c++ (Debian, Ubuntu: build-essential)"
 if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then

@@ -8,5 +8,5 @@ def visit():
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        yield lambda address: Visitor(browser, address)
+        yield lambda address, **options: Visitor(browser, address, **options)
         browser.close()

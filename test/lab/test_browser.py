@@ -36,18 +36,19 @@ def test_feeding_phi_saving_and_loading(start, visit):
         for c in psutil.Process(lab.process.pid).net_connections("tcp")
         if c.status == "LISTEN"
     ]
-    assert listening == ["127.0.0.1"]
+    assert set(listening) == {"127.0.0.1"}
 
     visitor.choose("A click", "places")
     visitor.click_origin()
-    visitor.sees("spawned food/0")
+    visitor.tab("Events")
+    visitor.sees("food/0 was placed")
     visitor.press("Pause")
     visitor.sees("paused")
     visitor.tab("Files")
     saved = visitor.download("Save the simulation")
     visitor.tab("Inside")
     visitor.choose("Creature", "animat")
-    visitor.sees("drive/hunger")
+    visitor.sees("Drive/Perception Congruents")
     visitor.tab("Settings")
     visitor.sees("How much of a need reaches the choice of behaviour")
     assert visitor.field("Caption").input_value() == MARKUP
@@ -70,6 +71,7 @@ def test_feeding_phi_saving_and_loading(start, visit):
     visitor.press("Run")
     loaded_at = float(happened("loaded")[0]["time"])
     lab.until(lambda: loaded_at + 15 < seconds_run())
+    visitor.press("Pause")
     events = rows("out/events.csv")
     since = events[events.index(happened("loaded")[0]) :]
     assert "wander" in {row["detail"] for row in since} and "ate" not in {
@@ -92,10 +94,11 @@ def test_feeding_phi_saving_and_loading(start, visit):
         ("huge.json", "larger than the limit of 16 MiB"),
         ("code.yaml", "neither registered nor in the scenario"),
         ("path.yaml", "a request cannot name a file"),
-        ("cut.json", "document: "),
+        ("cut.json", "cut.json: "),
     ):
         visitor.upload(name)
         visitor.sees(refusal)
+    expect(visitor.text("successfully")).to_have_count(0)
     visitor.upload(visitor.download("Save the selected creature"))
     lab.until(lambda: happened("spawned", "animat_2"))
     assert (
@@ -110,6 +113,7 @@ def test_feeding_phi_saving_and_loading(start, visit):
     lab.process.send_signal(signal.SIGINT)
     lab.finish()
     assert summary("out")["ended"] == "interrupted"
+    assert "animarium lab --resume out" in start("lab", "--out=out").finish(2)
 
 
 def test_a_prey_is_conditioned_in_a_world_that_the_lab_attached_to(start, visit):
@@ -139,17 +143,70 @@ def test_a_prey_is_conditioned_in_a_world_that_the_lab_attached_to(start, visit)
     world.until(lambda: seconds_run() > 10)
     lab.process.send_signal(signal.SIGCONT)
     visitor.page.close()
-    visit(address_of(lab)).sees("prey")
+    visit(address_of(lab)).sees("7. That prey")
     assert "is attached" in lab.output
 
 
 def test_a_recording_is_replayed_by_a_slider(start, visit):
     animarium("run", "beca", "--duration=10", "--record", "--out=out")
     visitor = visit(address_of(start("lab", "out")))
-    expect(visitor.page.get_by_text("ate food")).to_have_count(0)
-    visitor.enter("Seconds", 4)
-    visitor.sees("4.0 s")
-    visitor.sees("animat ate food")
+    visitor.tab("Events")
+    expect(visitor.page.get_by_text("of food")).to_have_count(0)
+    visitor.enter("Seconds", 10)
+    visitor.sees(re.compile(r"animat ate 0\.\d\d of food"))
+    visitor.page.get_by_label("Play").check()
+    visitor.sees(re.compile(r"^[0-6]\.\d s$"))
     visitor.tab("Inside")
     visitor.choose("Creature", "animat")
-    visitor.sees("drive/hunger")
+    visitor.sees("Drive/Perception Congruents")
+
+
+def test_two_people_share_a_world_and_each_has_a_panel_by_keys_or_by_touch(start, visit):
+    still = {"type": "beca", "speed": 0.0, "turn_rate": 0.0}
+    animats = agent("middle", still, pose=[0, 0, 0]), agent("other", still, pose=[1, 1, 0])
+    lab = start("lab", write(*animats, physics="planar"), "--transport=direct", "--out=out")
+    typist, tapper = visit(address_of(lab)), visit(address_of(lab), touch=True)
+    typist.choose("A click", "removes")
+    typist.tab("Inside")
+    typist.choose("Creature", "other")
+    tapper.page.touchscreen.tap(*tapper.origin)
+    tapper.tab("Inside")
+    expect(tapper.field("Creature")).to_have_value("middle")
+    assert tapper.page.get_by_role("button", name="Run").bounding_box()["height"] >= 44
+
+    typist.tab("Settings")
+    for text, refusal in (("500", "500 should be at least 0 and at most"), ("x", "not a number")):
+        typist.type("speed", text)
+        typist.page.keyboard.press("Enter")
+        typist.sees(refusal)
+        expect(typist.field("speed")).to_have_value("0")
+    expect(tapper.text("That did not work")).to_have_count(0)
+    typist.type("Hunger", "0,9")
+    typist.field("x").click()  # which leaves the box
+    lab.until(lambda: happened("set"))
+    assert [(r["agent"], r["detail"]) for r in happened("set")] == [
+        ("other", "levels.need/hunger=0.9")
+    ]
+    assert not happened("removed")
+
+    typist.enter("x", 0.05)
+    typist.sees("x 0.05 m and y 1.00 m")
+    typist.enter("y", 0)
+    typist.sees(re.compile("^its body overlaps a wall"))
+    typist.choose("Kind", "predator")
+    expect(typist.field("Colour")).to_have_value("red")
+
+
+def test_a_chosen_cell_is_live_until_a_reset(start, visit):
+    small = "--set=world.size=[4,4]", "--set=world.cells.founders.tetrahedra.count=10"
+    visitor = visit(address_of(start("lab", "cells", *small, "--transport=direct", "--out=out")))
+    visitor.press("Reset")
+    visitor.press("Pause")
+    visitor.sees("paused")
+    visitor.tab("Inside")
+    visitor.click_origin()
+    first = visitor.text("in its body").text_content()
+    visitor.press("Step")
+    expect(visitor.text("in its body")).not_to_have_text(first)
+    visitor.press("Reset")
+    visitor.sees("Click a creature, or a cell.")

@@ -1,16 +1,20 @@
 """Each preset shows what its note says, through the services that the lab uses."""
 
 import json
+import re
 
 import pytest
 from commands import rows, wait_for
 
 from animarium.core.errors import InputError
+from animarium.core.resources import shipped
 from animarium.lab.catalogue import catalogue
-from animarium.lab.running import load_preset
+from animarium.lab.experiments import Experiments
+from animarium.lab.page.events import story
+from animarium.lab.uploads import load_file
 from animarium.ros.client import RemoteWorld
 
-PRESETS = {int(name[0]): preset for name, preset in catalogue().presets.items()}
+NAMES = {int(name[0]): name for name in catalogue().presets}
 
 
 @pytest.fixture
@@ -23,9 +27,8 @@ def world(start):
 
 def play(world, number):
     """What the selected creature did and what befell it."""
-    preset = PRESETS[number]
+    preset = Experiments(world).load(NAMES[number])
     assert preset.seconds / preset.speed < 120
-    load_preset(world, preset)
     world.step(preset.seconds - 20 * (number == 3))
     world.await_frame()
     world.send("save", "results")
@@ -37,6 +40,12 @@ def play(world, number):
 def test_motivation(world):
     motivated = play(world, 1)
     assert motivated.index("eat") < motivated.index("explore") < motivated.index("drink")
+    told = story(world.reader.events, world.reader.frame.began, "animat")
+    times = [float(line.partition(" s")[0]) for line in told]
+    assert times == sorted(times) and times[0] == 0 and times[-1] < 90
+    meals = re.findall(r"animat (ate|drank) (\d\.\d\d) of (\w+)", "\n".join(told))
+    assert [(verb, kind) for verb, _, kind in meals[:2]] == [("ate", "food"), ("drank", "water")]
+    assert 0 < float(meals[0][1]) < 0.5
     assert "explore" not in (opportunist := play(world, 2)) and "eat" in opportunist
     assert set(play(world, 3)) <= {"wander", "avoid_obstacle", "wall"}
     assert world.inspect({"agent": "animat"})["controls"]["levels.strength"]["value"] < 0.4
@@ -54,6 +63,36 @@ def test_conditioning(world):
         ) == learns
         assert ("runaway" in play(world, 7)) == learns
         assert any(detail.startswith("killed") for detail in play(world, 8)) != learns
+
+
+def test_a_carried_creature_keeps_its_new_parameters_through_a_reset(world):
+    play(world, 5)
+    (experiments := Experiments(world)).load(NAMES[7])
+    world.ask("change", {"agent": "prey", "path": "controller.mu", "value": 0.25})
+    world.step(1)
+    experiments.reset()
+    found = world.inspect({"agent": "prey"})
+    assert found["controls"]["controller.mu"]["value"] == 0.25 and world.reader.frame.time == 0
+    assert found["views"]["couplings"]["motivation/red>safety"] > 0.05
+
+
+def test_a_genome_goes_into_a_creature_which_keeps_its_senses_and_outlasts_a_reset(world):
+    def brain():
+        world.step(0)
+        found = world.inspect({"agent": "khepera"})
+        return list(found["views"]["weights"]), found["controls"]["controller.max_speed"]["value"]
+
+    world.ask("load", {"scenario": "forager", "set": {"agents.khepera.controller.max_speed": 0.2}})
+    world.await_frame()
+    before, brains = brain(), shipped("config/brains", ".json")
+    for name, refusal in (("t_maze", "senses"), ("crawler", "senses")):
+        with pytest.raises(InputError, match=refusal):
+            load_file(world, "mine.json", brains[name].read_bytes())
+    assert brain()[0] == before[0]
+    assert "brain of khepera" in load_file(world, "MINE.JSON", brains["reversal"].read_bytes())
+    after = brain()
+    world.reset()
+    assert before[0] != after[0] == brain()[0] and after[1] == 0.2
 
 
 def test_bad_documents_are_refused_and_another_kind_gets_its_own_columns(world):
@@ -83,4 +122,5 @@ def test_every_creature_can_be_placed_and_has_words_for_its_settings(world):
     for name in catalogue().creatures:
         found = world.inspect({"agent": name})
         assert found["views"] and all(found["views"].values())
+        assert found["senses"] and all(found["captions"][topic] for topic in found["senses"])
         assert found["controls"] and all(control["label"] for control in found["controls"].values())

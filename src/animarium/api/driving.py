@@ -1,7 +1,6 @@
 """This module runs a brain on a robot's topics, and a simulated robot that offers them."""
 
 import math
-import signal
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -75,7 +74,7 @@ def drive(profile: Profile, scenario: Scenario, out: Path | None, how: DriveOpti
 
     with ExitStack() as stack:
         # A suspended process would leave the robot with its last command.
-        interrupts = stack.enter_context(Interrupts(signal.SIGTSTP, signal.SIGQUIT))
+        interrupts = stack.enter_context(Interrupts("SIGTSTP", "SIGQUIT"))
         graph = stack.enter_context(Graph())
         pilot.profile = pilot.profile.within(graph.namespace)
         if graph.namespace and (own := pilot.profile.resolve("")[:-1]) != graph.namespace:

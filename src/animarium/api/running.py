@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from animarium.core.errors import AnimariumError, InputError, unknown
 from animarium.core.settings import parse
 from animarium.core.state import State, explaining_damage, read_state
 from animarium.core.storage import check_unused, exclusive, new_folder
+from animarium.core.system import DEFAULT_TRANSPORT, HAS_ROS, HOW_TO_GET_ROS
 from animarium.ros.world_node import world_node
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.lockstep.direct import DirectTransport
@@ -38,7 +39,7 @@ class Result:
 class Launch:
     """A launch says how a run is carried out, as opposed to what it simulates."""
 
-    transport: str = "ros"
+    transport: str = DEFAULT_TRANSPORT
     speed: float | None = None
     paused: bool = False
     key: str | None = None
@@ -47,18 +48,23 @@ class Launch:
     record: bool = False
     keeper: int | None = None
     namespace: str = ""
+    client: Callable[[Session], AbstractContextManager[object]] | None = None
+    """This is entered while the session runs, to make requests of it with no ROS."""
 
     def __post_init__(self) -> None:
         if self.transport not in TRANSPORTS:
             raise InputError(f"--transport: {unknown('transport', self.transport, TRANSPORTS)}")
         if self.speed is not None and not self.speed > 0:
             raise InputError(f"--speed: found {self.speed}; should be above 0, or max")
-        if self.record and self.transport == "direct":
-            raise InputError("--record needs a ROS transport, whose topics it records")
-        if self.namespace and self.transport == "direct":
-            raise InputError("--namespace needs a ROS transport, whose names it moves")
-        if self.paused and self.transport == "direct":
-            raise InputError("--paused needs a ROS transport, whose services can end the pause")
+        needs_ros = {
+            "--record needs a ROS transport, whose topics it records": self.record,
+            "--namespace needs a ROS transport, whose names it moves": self.namespace,
+            "--paused needs a ROS transport, whose services can end the pause": self.paused
+            and not self.client,
+        }
+        for problem, asked in needs_ros.items():
+            if asked and self.transport == "direct":
+                raise InputError(problem if HAS_ROS else f"{problem}; {HOW_TO_GET_ROS}")
 
 
 def run(
@@ -68,7 +74,7 @@ def run(
     duration: float | None = None,
     overrides: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
-    transport: str = "ros",
+    transport: str = DEFAULT_TRANSPORT,
     speed: float | None = None,
     record: bool = False,
     namespace: str = "",
@@ -87,7 +93,7 @@ def resume(
     folder: str | Path,
     *,
     duration: float | None = None,
-    transport: str = "ros",
+    transport: str = DEFAULT_TRANSPORT,
     speed: float | None = None,
     namespace: str = "",
 ) -> Result:
@@ -126,16 +132,21 @@ def carry_on(folder: Path, scenario: Scenario, launch: Launch) -> Result:
                 began = parse(Scenario, saved["began"], "", simulation.origin)
             if problem := first_difference(began, scenario, ("label", "duration")):
                 raise InputError(f"cannot resume {folder}: in its scenario.yaml, {problem}")
-            if simulation.world.extinct:
-                raise InputError(f"{folder}: every agent is dead, so there is nothing to resume")
-            if (reached := simulation.world.time) >= scenario.duration - 1e-9:
-                raise InputError(
-                    f"{folder}: has already reached {reached:g} s; give a larger --duration, "
-                    "which is the total"
-                )
+            if not launch.keeper:
+                _check_unfinished(folder, simulation, scenario.duration)
             with _session(simulation, scenario, launch) as run_in:
                 write_scenario(scenario, folder)
                 return run_in(folder, saved)
+
+
+def _check_unfinished(folder: Path, simulation: Simulation, duration: float) -> None:
+    if simulation.world.extinct:
+        raise InputError(f"{folder}: every agent is dead, so there is nothing to resume")
+    if simulation.time >= duration - 1e-9:
+        raise InputError(
+            f"{folder}: has already reached {simulation.time:g} s; give a larger --duration, "
+            "which is the total"
+        )
 
 
 @contextmanager
@@ -164,7 +175,8 @@ def _session(
         def run_in(folder: Path, saved: State | None) -> Result:
             if record_in:
                 record_in(folder)
-            return _record(session, interrupts, folder, saved)
+            with launch.client(session) if launch.client else ExitStack():
+                return _record(session, interrupts, folder, saved)
 
         yield run_in
 

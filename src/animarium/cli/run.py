@@ -10,6 +10,7 @@ import typer
 from animarium.cli.options import SCENARIO_HELP, Changes, Namespace, Record, Seed, parse_changes
 from animarium.cli.progress import Progress, announce_compiling
 from animarium.core.errors import InputError
+from animarium.core.system import DEFAULT_TRANSPORT
 
 
 def run(
@@ -23,7 +24,7 @@ def run(
     ] = None,
     transport: Annotated[
         str, typer.Option(metavar="ros|processes|direct", help="What connects the stages.")
-    ] = "ros",
+    ] = DEFAULT_TRANSPORT,
     changes: Changes = None,
     out: Annotated[Path | None, typer.Option(help="The run folder; else one under runs/.")] = None,
     resume: Annotated[Path | None, typer.Option(help="Continue this run folder.")] = None,

@@ -1,6 +1,5 @@
 """This module defines the command `animarium study`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,12 +18,13 @@ def study(
     resume: Annotated[bool, typer.Option("--resume", help="Continue what --out holds.")] = False,
 ) -> None:
     """Repeat a paper's experiments, and set its claims beside the results."""
+    from animarium.core.system import usable_cores
     from animarium.evolution.executors import open_workers
     from animarium.studies.frame import Study, check_study, conduct
 
     check_study(name, out, quick, resume)
     if workers is None:
-        workers = 1 if cluster else len(os.sched_getaffinity(0))
+        workers = 1 if cluster else usable_cores()
     with open_workers(workers, cluster) as opened, Progress("done") as progress:
 
         def report(done: float, total: float, part: str) -> None:

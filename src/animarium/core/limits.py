@@ -20,3 +20,8 @@ LINKS = 120
 XACRO_SECONDS = 10
 CLIP_JOINTS = 1_000
 CLIP_SECONDS = 3_600
+
+
+def narrow(**lower: int) -> None:
+    """Lower some of the bounds for this whole process, which then serves one user of many."""
+    globals().update(lower)

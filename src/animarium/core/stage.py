@@ -62,6 +62,8 @@ class Stage(Generic[OwnSettings]):
     outputs: ClassVar[Topics] = {}
     views: ClassVar[tuple[str, ...]] = ()
     """These name the kinds of inner state that `view` can show."""
+    captions: ClassVar[Mapping[str, str]] = {}
+    """For a view, this gives a sentence about its units and signs, which the lab shows."""
     equipment: ClassVar[Mapping[str, Any]] = {}
     """A controller gives its default `sensors`, `perception` and `servo` here, as in a scenario."""
 

@@ -94,7 +94,8 @@ def explaining_damage(source: str | Path) -> Iterator[None]:
         named = str(error).startswith(str(source))
         raise InputError(str(error) if named else f"{source}: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, csv.Error) as error:
-        raise InputError(f"{source}: damaged, or not as Animarium wrote it ({error!r})") from None
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{source}: damaged, or not as Animarium wrote it ({cause})") from None
 
 
 def restore_array(target: NDArray[Any], saved: Any) -> None:

@@ -1,7 +1,6 @@
 """This module writes results so that a crash or a full disk never leaves half a file."""
 
 import csv
-import fcntl
 import io
 import json
 import os
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from animarium.core.errors import InputError, RunError, brief
+from animarium.core.system import lock_folder
 
 
 @contextmanager
@@ -108,14 +108,11 @@ def new_folder(folder: Path | None, name: str) -> Path:
 @contextmanager
 def exclusive(folder: Path) -> Iterator[None]:
     """Keep a second command from writing to `folder`. The lock dies with the process."""
-    handle = os.open(folder, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{folder} is being written by another Animarium command") from None
-        except OSError:
-            pass  # some cluster file systems have no locks
+        handle = lock_folder(folder)
+    except BlockingIOError:
+        raise InputError(f"{folder} is being written by another Animarium command") from None
+    try:
         yield
     finally:
         os.close(handle)

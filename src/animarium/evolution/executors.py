@@ -10,9 +10,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from multiprocessing.process import BaseProcess
+from typing import Any, cast
 
 from animarium.core.errors import AnimariumError, InputError, RunError
+from animarium.core.system import deaf_to_ctrl_c
 from animarium.core.user_modules import folders_in_use, use_folders
 
 CONNECT_SECONDS = 5
@@ -42,14 +44,13 @@ def result_of(future: Future[Any]) -> Any:
         raise RunError(f"the workers failed: {type(error).__name__}: {error}") from None
 
 
-def _serve(parent: int, folders: list[str]) -> None:
+def _serve(folders: list[str]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     use_folders(folders)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        cast(BaseProcess, multiprocessing.parent_process()).join()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -75,19 +76,17 @@ def open_workers(workers: int = 1, cluster: str | None = None) -> Iterator[Worke
 def _pool(workers: int) -> Iterator[Executor]:
     # Forking would copy the locks of whatever threads the caller has.
     context, others = multiprocessing.get_context("spawn"), set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(workers, context, _serve, (os.getpid(), folders_in_use()))
-    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    executor = ProcessPoolExecutor(workers, context, _serve, (folders_in_use(),))
     try:
-        for _ in range(workers):  # start them now, deaf to Ctrl-C until they can ignore it
-            executor.submit(int)
-        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        with deaf_to_ctrl_c():
+            for _ in range(workers):  # start them now, deaf until they can ignore it
+                executor.submit(int)
         yield executor
     except BaseException:
         for child in set(multiprocessing.active_children()) - others:
             child.kill()
         raise
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         executor.shutdown(cancel_futures=True)
 
 

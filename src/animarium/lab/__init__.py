@@ -1,1 +1,1 @@
-"""The lab shows a world in a browser. It reaches the world only through ROS."""
+"""The lab shows a world in a browser, or a world for each student of a class."""

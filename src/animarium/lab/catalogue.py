@@ -1,4 +1,4 @@
-"""config/lab.yaml lists the creatures that can be placed, and the ready-made experiments."""
+"""config/lab.yaml holds the creatures to place, the ready-made experiments and the diagrams."""
 
 from functools import cache
 from typing import Any
@@ -20,7 +20,19 @@ class Preset(Settings):
     """The selected creature comes along from the world before, with all that it has learnt."""
 
 
+class Diagram(Settings):
+    """A diagram shows a view whose names are `LEVEL/ELEMENT`, as two columns of levels."""
+
+    columns: tuple[str, str]
+    levels: dict[str, tuple[int, int, str]]
+    """Each has its column, its row and its title."""
+    arrows: tuple[tuple[str, str], ...]
+
+
 class Catalogue(Settings):
+    diagrams: dict[str, Diagram]
+    verbs: dict[str, str]
+    """This says what a meal of each kind is called, if not eating."""
     creatures: dict[str, dict[str, Any]]
     presets: dict[str, Preset]
 

@@ -1,6 +1,5 @@
 """This module reaches a world from outside, by its topics, services and parameters."""
 
-import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +15,7 @@ from animarium.ros.graph import LATCHED, Graph
 from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
 from animarium.ros.viewers.scene_reader import EVENTS, SceneReader
 from animarium.srv import Document, Step
+from animarium.viz.live_world import LiveWorld
 
 SERVICES = {"pause": SetBool, "reset": Trigger, "step": Step, "set_parameters": SetParameters}
 SERVICES |= dict.fromkeys(("spawn", "remove", "save", "load", "inspect", "change"), Document)
@@ -24,7 +24,9 @@ PATIENCE = 180.0
 MATCHING = 3.0
 
 
-class RemoteWorld:
+class RemoteWorld(LiveWorld):
+    reader: SceneReader
+
     def __init__(self, namespace: str = "") -> None:
         self.reader, self._graph, self._closing = SceneReader(), Graph(namespace), False
         self._node = node = self._graph.node(f"lab_{os.getpid()}")
@@ -60,7 +62,7 @@ class RemoteWorld:
             self._spinning.result()
         return bool(self._clients["inspect"].service_is_ready())
 
-    def _call(self, service: str, **fields: Any) -> Any:
+    def request(self, service: str, **fields: Any) -> Any:
         client, deadline = self._clients[service], time.monotonic() + PATIENCE
         if not client.wait_for_service(MATCHING if self.present else 0):
             raise RunError("no world is running")
@@ -76,33 +78,13 @@ class RemoteWorld:
         return response
 
     def await_frame(self) -> None:
-        """Wait until a frame has come that was sent after this call began."""
         deadline = time.monotonic() + MATCHING
         for _ in range(2):
             seen = self.reader.frame
             while self.reader.frame is seen and time.monotonic() < deadline:
                 time.sleep(0.01)
 
-    def send(self, service: str, text: str) -> str:
-        return str(self._call(service, document=text).document)
-
-    def ask(self, service: str, document: Any) -> Any:
-        return json.loads(self.send(service, json.dumps(document, ensure_ascii=False)) or "null")
-
-    def pause(self, paused: bool) -> None:
-        self._call("pause", data=paused)
-
-    def step(self, seconds: float) -> None:
-        self._call("step", duration=float(seconds))
-
-    def reset(self) -> None:
-        self._call("reset")
-
     def set_speed(self, speed: float) -> None:
-        """Set the speed of the world, where 0 is as fast as possible."""
-        self._call(
+        self.request(
             "set_parameters", parameters=[Parameter("speed", value=float(speed)).to_parameter_msg()]
         )
-
-    def inspect(self, request: dict[str, Any]) -> dict[str, Any]:
-        return dict(self.ask("inspect", request))

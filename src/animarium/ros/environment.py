@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from animarium.core.errors import InputError, RunError
+from animarium.core.system import HAS_ROS, HOW_TO_GET_ROS
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
@@ -27,6 +28,8 @@ def describe_discovery() -> str:
 
 def check_environment() -> None:
     """Raise an error if ROS is missing, two installs are mixed, or the domain ID is invalid."""
+    if not HAS_ROS:
+        raise RunError(HOW_TO_GET_ROS)
     domain_id()
     rclpy, wheels = find_spec("rclpy"), find_spec("ros_wheels_bootstrapper")
     if rclpy is None or rclpy.origin is None:

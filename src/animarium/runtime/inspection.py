@@ -24,6 +24,8 @@ class Inspection(Settings):
     agent: Name | None = None
     at: tuple[Coordinate, Coordinate, Coordinate] | None = None
     """In a field of cells, the one nearest to this point is inspected."""
+    cell: tuple[int, int] | None = None
+    """With what an earlier answer gave here and for `at`, that same cell is inspected."""
 
 
 class Alteration(Settings):
@@ -63,13 +65,19 @@ def picture_document(image: Image) -> dict[str, Any]:
 def inspect(loop: Loop, document: Any) -> dict[str, Any]:
     request = parse(Inspection, document, "")
     if request.at and request.agent is None:
-        return {"text": loop.world.describe(request.at)}
+        return loop.world.describe(request.at, request.cell)
     body = _body(loop, request.agent)
     stages = loop.transport.inspect(body.name).values()
     sensed = loop.latest(body.name)
+    position, turned = loop.world.physics.placement(body.name)
+    readings = {topic: sensed[topic] for topic in body.sensors if topic in sensed}
     return {
         "controls": {path: control._asdict() for path, control in _controls(body).items()},
         "views": {name: values for stage in stages for name, values in stage["views"].items()},
+        "senses": {t: s.columns() for t, s in readings.items() if not isinstance(s, Image)},
+        "captions": {topic: type(sensor).caption for topic, sensor in body.sensors.items()}
+        | {view: text for stage in stages for view, text in stage["captions"].items()},
+        "pose": list(map(float, (*position, *turned))),
         "lines": [line for stage in stages for line in stage["lines"]],
         "pictures": {
             topic: picture_document(s) for topic, s in sensed.items() if isinstance(s, Image)
@@ -131,10 +139,17 @@ def _set_level(body: Body, name: str, value: Any) -> None:
     owners[name].set_level(name, float(value))
 
 
+def _is_transplant(body: Body, path: str, value: Any) -> bool:
+    """Return whether a change gives a body another genome for the type of controller it has."""
+    named = path == "controller" and isinstance(value, dict) and "genome" in value
+    return named and value.get("type") == body.agent.controller.type
+
+
 def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
     """Return the agent with one value changed. Another controller brings its own equipment."""
     document = body.agent.document() | {"pose": body.pose[:3].tolist()}
-    for part in ("sensors", "perception", "servo") if path == "controller" else ():
+    refitted = path == "controller" and not _is_transplant(body, path, value)
+    for part in ("sensors", "perception", "servo") if refitted else ():
         del document[part]
     apply_override(document, path, value)
     return parse(AgentSettings, document | {"count": None}, "", loop.origin)
@@ -175,8 +190,11 @@ def _remake(loop: Loop, body: Body, path: str, value: Any) -> Body:
     except InputError:
         loop.load_state(saved, path)
         raise
-    if original and path.startswith(("pose", "sensors")):
+    transplanted = _is_transplant(body, path, value)
+    if original and (transplanted or path.startswith(("pose", "sensors"))):
         loop.tuning.newcomers.remove(body.name)
+    if transplanted:
+        loop.tuning.note([changed])
     new = world.bodies[changed.name]
     new.carry_over(body.ate, body.distance, body.collisions)
     return new

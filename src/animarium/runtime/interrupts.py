@@ -6,6 +6,8 @@ import time
 from types import FrameType
 from typing import Any, Self
 
+from animarium.core.system import set_alarm, signals_named
+
 PATIENCE = 5
 """The step in progress gets this many seconds. Then, or at a second request, it is abandoned."""
 
@@ -13,8 +15,8 @@ PATIENCE = 5
 class Interrupts:
     """This context catches the signals while it is entered. Only the main thread can."""
 
-    def __init__(self, *others: signal.Signals) -> None:
-        self._signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, *others)
+    def __init__(self, *others: str) -> None:
+        self._signals = signals_named("SIGINT", "SIGTERM", "SIGHUP", "SIGALRM", *others)
         self.requested = False
         self._requested_at = 0.0
         self._finishing = False
@@ -23,7 +25,7 @@ class Interrupts:
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
             for number in self._signals:
-                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+                if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:  # nohup
                     self._previous[number] = signal.signal(number, self._handle)
         return self
 
@@ -36,14 +38,14 @@ class Interrupts:
         """Ignore further signals, since files are about to be completed."""
         self._finishing = True
         if self.requested:
-            signal.alarm(0)
+            set_alarm(0)
 
     def _handle(self, number: int, _: FrameType | None) -> None:
         if self._finishing:
             return
         if not self.requested:
             self.requested, self._requested_at = True, time.monotonic()
-            signal.alarm(PATIENCE)
+            set_alarm(PATIENCE)
         # A terminal and a launcher may both pass on one Ctrl-C.
         elif time.monotonic() - self._requested_at > 0.5:
             raise KeyboardInterrupt

@@ -34,6 +34,7 @@ class Session:
         self.lead = 0.0
         """A paced run steps and then waits, so it is this many simulated seconds ahead of time."""
         self.quitting = False
+        self.glance = GLANCE_SECONDS
         self._warm = False
         self._interrupts = interrupts
         self._next_step_at = 0.0
@@ -64,13 +65,17 @@ class Session:
         simulation = self.simulation
         simulation.notify()
         while not (ended := self.ended):
-            wait = IDLE_SECONDS if self.paused else self._next_step_at - time.monotonic()
+            wait = (
+                max(IDLE_SECONDS, self.glance)
+                if self.paused
+                else self._next_step_at - time.monotonic()
+            )
             if self.jobs:
                 self.lead = 0.0
                 self.jobs.popleft()()
                 simulation.notify()
             elif wait > 0:
-                simulation.transport.idle(wait if self.paused else min(wait, GLANCE_SECONDS))
+                simulation.transport.idle(wait if self.paused else min(wait, self.glance))
                 self._update_lead()
                 simulation.notify()
             elif self.lead:

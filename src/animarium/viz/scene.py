@@ -1,7 +1,8 @@
 """A scene describes what there is to see, for rviz, the lab, recordings and films to translate.
 
 Lengths are in metres, in the map. Recordings hold each `Layout` and `Frame` as JSON, where a
-NamedTuple is a list and a dataclass a mapping. A change to either needs a new FORMAT.
+NamedTuple is a list and a dataclass a mapping. Any change to either, but a new field of a
+dataclass that has a default, needs a new FORMAT.
 """
 
 from collections.abc import Iterator, Mapping
@@ -133,6 +134,8 @@ class Frame:
     objects: dict[str, LooseObject]
     paused: bool = False
     speed: float = 0
+    began: float = 0
+    """The episode's time was 0 at this many seconds on the clock that stamps its events."""
 
 
 class Cells(NamedTuple):

@@ -19,6 +19,8 @@ from animarium.world.visuals import Box, ItemLook, LooseObject
 from animarium.world.walls import walls
 
 TRAIL_POINTS = 600
+FIELDS_SHOWN = 30
+"""With more agents than this, the lab's frames carry no sensor fields."""
 
 
 def agent_look(agent: AgentSettings, urdf: int) -> AgentLook:
@@ -77,14 +79,14 @@ class WorldScene:
             self._sources = sources
         return self._layout
 
-    def frame(self, with_fields: bool = True) -> Frame:
+    def frame(self, with_fields: bool = True, began: float = 0) -> Frame:
         session, world = self._session, self._session.simulation.world
         agents = {name: self._state(body, with_fields) for name, body in world.bodies.items()}
         left = world.items.magnitude.tolist()
         items = {i.name: (round(i.x, 4), round(i.y, 4), left[slot]) for slot, i in world.items}
         objects = {name: LooseObject.of(placed) for name, placed in world.objects.placed().items()}
         episode, speed = session.simulation.episode, 0 if session.speed > 1e9 else session.speed
-        return Frame(world.time, episode, agents, items, objects, session.paused, speed)
+        return Frame(world.time, episode, agents, items, objects, session.paused, speed, began)
 
     def _state(self, body: Body, with_fields: bool) -> AgentState:
         physics = self._session.simulation.world.physics

@@ -82,6 +82,8 @@ class Sensor(WorldPart[OwnSettings]):
     """A sensor reads the world for one body, and changes nothing."""
 
     signal: ClassVar[type[Signal]] = Signals
+    caption: ClassVar[str] = ""
+    """The lab shows this sentence about the units and signs of what it reads."""
     Rule: ClassVar["type[Rule[Any]] | None"] = None
     """Each body that has the sensor gets one of these, with the same settings, as `self.rule`."""
     rule: Any = None

@@ -222,8 +222,8 @@ class World(WorldInterface):
         """Return the text of any further files for a run's folder, by name."""
         return {}
 
-    def describe(self, point: tuple[float, float, float]) -> str:
-        """Return a text about the inhabitant without a body that is nearest to a point."""
+    def describe(self, point: tuple[float, float, float], cell: tuple[int, int] | None) -> State:
+        """Describe the inhabitant without a body that is nearest a point, or one found before."""
         raise InputError("`at` picks a cell; in this world, name an `agent`")
 
     def save_population(self) -> State | None:

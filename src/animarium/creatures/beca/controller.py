@@ -34,6 +34,9 @@ class Beca(Stage[BecaSettings]):
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"cmd_vel": Velocity, "actions": Signals}
     views = ("couplings", "blackboard", "medium", "behaviour")
+    captions = {
+        "couplings": "How strongly each cue calls up a need or a behaviour. All begin at 0."
+    }
 
     @classmethod
     def equip(cls, settings: BecaSettings) -> Mapping[str, Any]:

@@ -88,6 +88,7 @@ class Living(Rule[MediumSettings]):
         self.medium = Medium(self.settings)
         self._meal = ""
         """This kind is being consumed. A meal is one event, however long it lasts."""
+        self._taken = 0.0
         kinds = (kind for need in self.settings.felt.values() for kind in need.relieved_by)
         self.obeys = [CONSUME + kind for kind in dict.fromkeys(kinds)]
 
@@ -97,15 +98,21 @@ class Living(Rule[MediumSettings]):
         near = [source for source in sources if source.near and source.kind in wanted]
         if near:
             self._consume(min(near, key=lambda source: source.distance), seconds)
-        elif not wanted:
-            self._meal = ""
+        elif self._meal and not wanted:
+            self._end_meal()
         self.medium.pass_time(seconds)
         if self.medium.strength <= 0:
             self.world.kill(self.body, self.medium.worst_need or "weakness")
 
+    def _end_meal(self) -> None:
+        if self._meal:
+            self.world.note(self.body.name, "consumed", f"{self._taken:.2f}")
+        self._meal, self._taken = "", 0.0
+
     def _consume(self, source: Source, seconds: float) -> None:
         effect = self.world.acts_as.get(source.kind, source.kind)
         if self._meal != source.kind:
+            self._end_meal()
             self._meal = source.kind
             self.world.count_meal(self.body, effect)
         if isinstance(victim := source.origin, int):
@@ -115,6 +122,7 @@ class Living(Rule[MediumSettings]):
             if victim.medium.strength <= 0:
                 self.world.kill(victim.body, f"killed by {self.body.name}")
         self.medium.ingest(effect, amount)
+        self._taken += amount
 
     def levels(self) -> dict[str, Control]:
         return {
@@ -136,8 +144,8 @@ class Living(Rule[MediumSettings]):
         return {"kind": self.settings.kind, **levels, "needs": dict(medium.needs)}
 
     def save(self) -> State:
-        return {"levels": self.medium.levels().columns(), "meal": self._meal}
+        return {"levels": self.medium.levels().columns(), "meal": self._meal, "taken": self._taken}
 
     def restore(self, state: State) -> None:
         self.medium.restore(state["levels"])
-        self._meal = str(state["meal"])
+        self._meal, self._taken = str(state["meal"]), float(state.get("taken", 0))

@@ -17,6 +17,7 @@ FIELD_COLOUR = (1.0, 0.85, 0.3)
 class Sight(Sensor[SightSettings]):
     """Sight reads each kind's summed strength, where a source is, and whether it is near."""
 
+    caption = "Distances are in metres, and bearings in radians to the left."
     Settings = SightSettings
 
     def prepare(self) -> None:
@@ -48,6 +49,7 @@ class Sight(Sensor[SightSettings]):
 class InternalMedium(Sensor[MediumSettings]):
     """This sense reports the animat's strength, lucidity and needs."""
 
+    caption = "Each is from 0 to 1. A need of 1 is the most pressing."
     Settings = MediumSettings
     Rule = Living
     rule: Living

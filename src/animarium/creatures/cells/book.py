@@ -33,7 +33,7 @@ def encode(text: str) -> Text:
 
 
 def decode(text: Text) -> str:
-    return "".join(ALPHABET[character] for character in text.tolist())
+    return text.tobytes().decode("ascii").translate(ALPHABET)
 
 
 @compiled

@@ -48,6 +48,10 @@ def _undulating(size: tuple[float, float], relief: float, seed: int) -> Singles:
     return np.asarray(relief * (heights - heights.min()) / np.ptp(heights), np.float32)
 
 
+STRAYING = 1.0
+"""A cell that is being watched moves fewer metres than this between two looks."""
+
+
 class CellField:
     """A field holds cells in arrays, and steps them in compiled code."""
 
@@ -183,15 +187,31 @@ class CellField:
         bonds = np.searchsorted(living, bond_pairs(self.cells)).astype(np.int32)
         return CellShapes(self.cells.place[living], colours, bonds, self.params.ground)
 
-    def describe(self, point: tuple[float, float, float]) -> str:
-        """Return the Book of the cell nearest a point, as `animarium book read` prints it."""
-        if not len(living := np.flatnonzero(self.cells.alive)):
+    def describe(self, point: tuple[float, float, float], known: tuple[int, int] | None) -> State:
+        """Return the nearest cell's `text`, `at`, `radius` and `cell`, its slot and generation.
+
+        Slots are used again, so a `known` cell must also be near the point where it last was.
+        """
+        cells = self.cells
+        if not len(living := np.flatnonzero(cells.alive)):
             raise InputError("no cell is alive")
-        cell = int(living[np.linalg.norm(self.cells.place[living, :3] - point, axis=1).argmin()])
-        body = lift(self.cells, cell, "").cells
-        described, _ = reading.read(body[0])
-        facts = f"one of {len(body)} in its body, with energy {self.cells.energy[cell]:.1f}"
-        return f"# Cell {cell}: {facts}\n# {len(body[0].book)} characters\n{dump_yaml(described)}"
+        distances = np.linalg.norm(cells.place[living, :3] - point, axis=1)
+        if known:
+            same = (living == known[0]) & (cells.pedigree[living, arrays.GENERATION] == known[1])
+            distances[~same] = math.inf
+            if distances.min() > STRAYING:
+                raise InputError("that cell has died")
+        cell = int(living[distances.argmin()])
+        body, (*at, radius) = lift(cells, cell, "").cells, cells.place[cell].tolist()
+        facts = f"one of {len(body)} in its body, with energy {cells.energy[cell]:.2f}"
+        book = f"# {len(body[0].book)} characters\n{dump_yaml(reading.read(body[0])[0])}"
+        identity = cell, int(cells.pedigree[cell, arrays.GENERATION])
+        return {
+            "text": f"# Cell {cell}: {facts}\n{book}",
+            "at": at,
+            "radius": radius,
+            "cell": identity,
+        }
 
     def save(self) -> State:
         return storage.save(self.cells)

@@ -60,8 +60,8 @@ class CellWorld(World):
     def summary(self) -> dict[str, Any]:
         return super().summary() | self.field.results()
 
-    def describe(self, point: tuple[float, float, float]) -> str:
-        return self.field.describe(point)
+    def describe(self, point: tuple[float, float, float], cell: tuple[int, int] | None) -> State:
+        return self.field.describe(point, cell)
 
     def save_population(self) -> State:
         return self.field.save() | {"phylogeny": self.phylogeny.save()}

@@ -157,7 +157,8 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
     Settings = NeuromodulatedSettings
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"cmd_vel": Velocity, "actions": Signals}
-    views = ("activity", "modulation")
+    views = ("activity", "modulation", "weights")
+    captions = {"activity": "Each is from -1 to 1. A positive motor/right turns it to the right."}
     equipment: ClassVar[Mapping[str, Any]] = {
         "sensors": {name: {"type": name} for name in ("eye", "energy", "proximity")},
         "perception": {"type": "forager"},
@@ -225,10 +226,14 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
         return self._sent
 
     def view(self, name: str) -> Signals:
-        """Return each neuron's output for `activity`, or its m of Eq. 2 for `modulation`."""
+        """Return each neuron's output, or its m of Eq. 2, or each weight as `SOURCE>TARGET`."""
         ready, senses = bool(self.output_forms), self.settings.genome.content.senses
         network = Network(*(a[0] for a in _networks(self))) if ready else grow(self.settings)
         names = neuron_names(network.counts, senses)
+        if name == "weights":
+            pairs = np.argwhere(network.synapses).tolist()
+            synapses = (f"{names[a]}>{names[len(senses) + b]}" for a, b in pairs)
+            return Signals(synapses, network.weights[network.synapses != 0])
         if name == "activity":
             motors = self.motors[0] if ready else (0, 0)
             return Signals(names, (*network.previous[: len(names) - MOTORS], *motors))

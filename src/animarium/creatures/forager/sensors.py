@@ -145,6 +145,7 @@ def _look_all(
 class Eye(KernelSensor[EyeSettings]):
     """An eye reads the metres to each kind's nearest item in each cone. Obstacles hide items."""
 
+    caption = "Closeness in each cone: 1 at the eye, and 0 with nothing in range."
     Settings = EyeSettings
     heeds_live = steady = True
 
@@ -198,6 +199,7 @@ def _feel(
 class Energy(KernelSensor[EnergySettings]):
     """This sense reports the energy that is left, and how near the body is to exhaustion."""
 
+    caption = "The energy that is left, and the share of it that has been spent."
     Settings = EnergySettings
     Rule = Feeding
     rule: Feeding

@@ -29,6 +29,7 @@ class HumanController(TaskController[HumanSettings]):
 
     Settings = HumanSettings
     views = ("gait",)
+    captions = {"gait": "A pace of 1 is the clip's own. The crouch is in metres downward."}
     equipment: ClassVar[Mapping[str, Any]] = {
         "sensors": {
             "left_eye": _EYE,

@@ -10,6 +10,7 @@ READINGS = tuple(f"{kind}/{axis}" for kind in ("force", "torque") for axis in "x
 class Guide(Sensor[GuideSettings]):
     """This sense reads the guide's force and torque on the pelvis, in the map."""
 
+    caption = "Forces are in N and torques in N m, in the map, with z up."
     Settings = GuideSettings
     Rule = Guiding
 

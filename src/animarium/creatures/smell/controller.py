@@ -163,6 +163,7 @@ class SmellController(KernelStage[SmellSettings]):
     inputs: ClassVar[Topics] = {"percept": Signals}
     outputs: ClassVar[Topics] = {"cmd_vel": Velocity, "actions": Signals}
     views = ("drives", "target")
+    captions = {"target": "Metres, and radians to the left. What it does is 1."}
     equipment: ClassVar[Mapping[str, Any]] = {
         "sensors": {name: {"type": name} for name in ("nose", "drives")}
     }

@@ -93,6 +93,7 @@ def _sniff(
 class Nose(KernelSensor[NoseSettings]):
     """A nose smells a source within its own range plus the smell's, but cannot tell what it is."""
 
+    caption = "One row for each smell. Metres, and radians to the left."
     Settings = NoseSettings
     state = ("smelt",)
     heeds_live = True
@@ -147,6 +148,7 @@ class Nose(KernelSensor[NoseSettings]):
 class DriveSense(KernelSensor[DriveSettings]):
     """This sense reports the drives, and the latest experience: which odour did what to them."""
 
+    caption = "Its drives, and how the latest odour changed them."
     Settings = DriveSettings
     Rule = Homeostasis
     rule: Homeostasis

@@ -30,6 +30,7 @@ class WormController(TaskController[WormSettings]):
 
     Settings = WormSettings
     views = ("gait",)
+    captions = {"gait": "The end that holds is 1. It has travelled this many metres ahead."}
 
     @classmethod
     def equip(cls, settings: WormSettings) -> Mapping[str, Any]:

@@ -26,7 +26,7 @@ def serve(role: str, words: list[str]) -> None:
     with Graph() as graph:
         setup = read_setup(role, as_settings(graph.overrides(role)))
         # A suspended node would leave the robot with its last command.
-        with Interrupts(signal.SIGTSTP, signal.SIGQUIT) as interrupts:
+        with Interrupts("SIGTSTP", "SIGQUIT") as interrupts:
             node = LoneNode(graph.node(role), setup)
             try:
                 while not interrupts.requested:

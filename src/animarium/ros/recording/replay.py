@@ -16,8 +16,9 @@ from animarium.msg import Signals
 from animarium.ros.convert import CONVERSIONS
 from animarium.ros.stamps import SECOND
 from animarium.ros.viewers.lab_topics import FRAME, LAYOUT
-from animarium.ros.viewers.scene_reader import EVENTS, EVENTS_KEPT, SceneReader
+from animarium.ros.viewers.scene_reader import EVENTS, SceneReader
 from animarium.runtime.inspection import picture_document
+from animarium.viz.live_world import EVENTS_KEPT
 from animarium.viz.scene import Layout
 
 MCAP, UNREADABLE = "*.mcap", ("*.db3", "*.zstd")

@@ -7,13 +7,11 @@ from std_msgs.msg import String
 
 from animarium.ros.graph import LATCHED
 from animarium.viz.scene import Frame, Layout, to_json
-from animarium.viz.world_scene import WorldScene
+from animarium.viz.world_scene import FIELDS_SHOWN, WorldScene
 
 LAYOUT, FRAME = "world/layout", "world/frame"
 INTERVAL, SHARE = 0.05, 0.04
 """Frames are this many wall seconds apart, unless they would take over this share of the time."""
-FIELDS_SHOWN = 30
-"""With more agents than this, frames carry no sensor fields."""
 
 
 class LabTopics:
@@ -30,10 +28,10 @@ class LabTopics:
             self._shown = layout
         self._frame.publish(String(data=to_json(frame)))
 
-    def offer(self, scene: WorldScene, needed: bool) -> None:
+    def offer(self, scene: WorldScene, needed: bool, began_at: float) -> None:
         if not (needed or (time.monotonic() >= self._due and self._frame.get_subscription_count())):
             return
         began, layout, before = time.monotonic(), scene.layout(), self._shown
-        self.publish(layout, scene.frame(with_fields=len(layout.agents) <= FIELDS_SHOWN))
+        self.publish(layout, scene.frame(len(layout.agents) <= FIELDS_SHOWN, began_at))
         spent = (time.monotonic() - began) * (layout is before)
         self._due = began + max(INTERVAL, spent / SHARE)

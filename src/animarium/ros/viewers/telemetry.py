@@ -82,7 +82,7 @@ class Telemetry(Observer):
         if self._is_due("clock", now) or row or paced_row:
             self._tell_time(stamps.at(world.tick))
         self._follow_roster(stamp, world)
-        self._lab.offer(self._scene, row)
+        self._lab.offer(self._scene, row, stamps.offset / SECOND)
         if simulation.on_row and moved:
             self._scene.extend_trails()
         for name, frames in self._frames.items():

@@ -1,7 +1,7 @@
 """The `direct` transport calls the stages in this process, with no ROS."""
 
-import time
 from collections.abc import Mapping, Sequence
+from threading import Event
 from typing import Any
 
 from animarium.core.errors import InputError, RunError, brief, unknown
@@ -19,6 +19,7 @@ class DirectTransport:
         self._changes: list[Change] = []
         self._runners: dict[str, dict[str, StageRunner]] = {}
         """The runners are listed by agent and then by role."""
+        self._woken = Event()
 
     def begin(self, links: Sequence[Link], physics_rate: int) -> None:
         self.remove(list(self._links))
@@ -106,4 +107,9 @@ class DirectTransport:
         return changes
 
     def idle(self, seconds: float) -> None:
-        time.sleep(seconds)
+        if self._woken.wait(seconds):
+            self._woken.clear()
+
+    def wake(self) -> None:
+        """Cut short the present or the next `idle`, from any thread."""
+        self._woken.set()

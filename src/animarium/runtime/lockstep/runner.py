@@ -110,10 +110,11 @@ class StageRunner:
             lines = [as_line(shape) for shape in self.stage.fields()]
             return {
                 "views": views,
+                "captions": dict(type(self.stage).captions),
                 "lines": [[np.array(line.points).tolist(), line.colour] for line in lines],
             }
         except Exception as error:
-            return {"views": {f"{type(error).__name__}: {error}": {}}, "lines": []}
+            return {"views": {f"{type(error).__name__}: {error}": {}}, "captions": {}, "lines": []}
 
     def save(self) -> State:
         try:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon, Rectangle
 
-from animarium.core.shapes import OBSTACLE_SHADE, stone
+from animarium.core.shapes import OBSTACLE_SHADE, TRAIL_COLOUR, stone
 from animarium.viz.plots.figures import label, new_figure, plain, save_figure
 from animarium.viz.plots.signals import MAX_LEGEND, draw_signals, need_colour, needs_of
 from animarium.viz.recorded import Columns, RecordedRun
@@ -65,15 +65,16 @@ def _draw_arena(axes: Axes, run: RecordedRun) -> None:
 
 
 def _draw_paths(axes: Axes, run: RecordedRun, traced: Mapping[str, Columns]) -> None:
-    """Draw the paths. That of an agent that has needs takes the colour of the greatest."""
+    """Draw the paths. That of a lone agent that has needs takes the colour of the greatest."""
+    coloured = any(agent.colour for agent in run.agents.values())
     for number, (name, path) in enumerate(run.paths.items()):
         agent, signals = run.agents.get(name), traced.get(name, {})
-        colour = (agent and agent.colour) or f"C{number}"
+        colour = (agent and agent.colour) or (TRAIL_COLOUR if coloured else f"C{number}")
         title = (agent and agent.label) or name
         stretches = [
             (np.ones(len(path["x"]), bool), colour, title * (len(run.paths) <= MAX_LEGEND))
         ]
-        if needs := needs_of(signals):
+        if needs := len(run.paths) == 1 and needs_of(signals):
             greatest = np.argmax(
                 [np.interp(path["time"], signals["time"], v) for v in needs.values()], 0
             )
@@ -95,6 +96,9 @@ def _draw_paths(axes: Axes, run: RecordedRun, traced: Mapping[str, Columns]) -> 
                 label=text and plain(f" {text}"),
             )
         axes.plot(path["x"][0], path["y"][0], "s", color="k" if needs else colour, ms=5)
+        if 1 < len(run.paths) <= MAX_LEGEND:
+            start = path["x"][0], path["y"][0]
+            axes.annotate(plain(title), start, (4, 4), textcoords="offset points", size="small")
     handles, texts = axes.get_legend_handles_labels()
     if entries := dict(zip(texts, handles, strict=True)):
         style: Any = {"loc": "outside lower center", "frameon": False, "fontsize": "small"}

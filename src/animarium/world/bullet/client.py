@@ -1,6 +1,5 @@
 """This module connects to PyBullet and keeps it from printing."""
 
-import ctypes
 import os
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from animarium.core.errors import InputError
+from animarium.core.system import flush_c_streams
 from animarium.robot.description import Robot, Transform
 from animarium.world.bullet.urdf import prepared
 
@@ -29,7 +29,7 @@ def _silenced() -> Iterator[None]:
                 os.dup2(nowhere.fileno(), stream)
             yield
         finally:
-            ctypes.CDLL(None).fflush(None)
+            flush_c_streams()
             for stream, original in originals.items():
                 os.dup2(original, stream)
                 os.close(original)
@@ -66,12 +66,11 @@ class BulletClient:
     ) -> int:
         """Load a body with its root link's frame at the given place, to be stepped at `rate`."""
         flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
-        with tempfile.NamedTemporaryFile(suffix=".urdf") as file, _silenced():
-            file.write(prepared(robot, rate, visible, meshes))
-            file.flush()
+        with tempfile.TemporaryDirectory() as folder, _silenced():
+            (file := Path(folder, "body.urdf")).write_bytes(prepared(robot, rate, visible, meshes))
             try:
                 options = {"flags": flags, "useFixedBase": robot.anchored}
-                return int(self.loadURDF(file.name, position, orientation, **options))
+                return int(self.loadURDF(str(file), position, orientation, **options))
             except pybullet.error:
                 raise InputError(
                     "PyBullet cannot load this URDF; check its <inertial> and <limit> elements"

@@ -12,6 +12,8 @@ LIGHTEST_TOUCH = 1e-3
 class Touch(Sensor[PartSettings]):
     """Touch reads the normal force on each link that has a collision shape, in newtons."""
 
+    caption = "The force on each link, in newtons."
+
     def prepare(self) -> None:
         self._physics = self.world.bullet
         self._links = tuple(link for link, own in self.body.agent.body.robot.solids.items() if own)
@@ -26,6 +28,7 @@ class Touch(Sensor[PartSettings]):
 class Grip(Sensor[GripSettings]):
     """A grip reads 1 for each of its links that holds something."""
 
+    caption = "It is 1 where a link holds something."
     Settings = GripSettings
     Rule = Gripping
 

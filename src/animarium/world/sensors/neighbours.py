@@ -73,6 +73,7 @@ def _look_around(
 class Neighbours(KernelSensor[NeighbourSettings]):
     """It reads the metres between centres to each group's nearest living member in each sector."""
 
+    caption = "Metres to the nearest of each group, in each sector."
     Settings = NeighbourSettings
     heeds_live = steady = True
 

@@ -16,6 +16,7 @@ from animarium.world.planar.physics import joint_rows
 class Joints(KernelSensor[PartSettings]):
     """These encoders read the state of every joint that moves."""
 
+    caption = "Radians and radians per second, or metres for a joint that slides."
     signal = JointState
 
     def prepare(self) -> None:
@@ -32,6 +33,7 @@ class Joints(KernelSensor[PartSettings]):
 class AttitudeSensor(Sensor[PartSettings]):
     """This is an ideal inertial unit on the root link. Its yaw is zero at birth."""
 
+    caption = "A quaternion, and radians per second about each axis."
     signal = Attitude
 
     def prepare(self) -> None:

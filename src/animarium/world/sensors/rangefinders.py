@@ -51,6 +51,7 @@ def _measure(ids: Indices, fractions: Array, reach: float, ranges: Array) -> Non
 class Rangefinder(KernelSensor[RangeSettings]):
     """This base casts the rays of `blank`. PyBullet casts them for one body at a time."""
 
+    caption = "Metres along each ray. A dash means that it meets nothing."
     signal = Scan
     heeds_live = steady = True
     blank: Scan

@@ -1,15 +1,17 @@
 """This module finds what a click in the view points at."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from animarium.lab.view.ground import entries
 from animarium.viz.scene import Scene
-from animarium.world.visuals import Box
 
 SLACK = 0.012
 """A click may miss by this many radians."""
+LINK_RADIUS = 0.15
+"""A click within this many metres of a link is on its creature."""
 
 
 class Ray(NamedTuple):
@@ -36,18 +38,19 @@ def nearest_cell(scene: Scene, ray: Ray) -> list[float] | None:
     return cells[ray.misses(cells).argmin(), :3].tolist() if len(cells) else None
 
 
-def _hit(ray: Ray, spheres: dict[str, tuple[float, ...]]) -> str | None:
-    misses = dict(zip(spheres, ray.misses(list(spheres.values())), strict=True))
-    return min(
-        (name for name in misses if misses[name] < SLACK), key=misses.__getitem__, default=None
-    )
+def _hit(ray: Ray, spheres: dict[str, Any]) -> str | None:
+    """Name the thing that a ray passes nearest, where each has one sphere or many."""
+    misses = {name: ray.misses(own).min() for name, own in spheres.items()}
+    return min((n for n in misses if misses[n] < SLACK), key=misses.__getitem__, default=None)
 
 
 def creature_at(scene: Scene, ray: Ray) -> str | None:
-    spheres: dict[str, tuple[float, ...]] = {}
+    spheres = {}
     for name, state in scene.agents().items():
-        robot, (x, y) = scene.layout.robot(name), state.pose[:2]
-        spheres[name] = x, y, robot.height / 2, max(min(robot.radius, 0.3), robot.height / 2)
+        robot, (x, y, z) = scene.layout.robot(name), state.pose[:3]
+        if ray.misses((x, y, z, 2 * (robot.radius + robot.height)))[0] < SLACK:
+            size = min(robot.radius, LINK_RADIUS)
+            spheres[name] = [(*at[:3, 3], size) for at in scene.posture(name).links.values()]
     return _hit(ray, spheres)
 
 
@@ -59,11 +62,7 @@ def thing_at(scene: Scene, ray: Ray) -> str | None:
     for name, kind, x, y, _ in scene.items():
         _, radius, flat = scene.layout.kinds[kind]
         small[name] = x, y, 0 if flat else radius, radius
-    boxes = (name for name, box in scene.layout.obstacles.items() if _enters(ray, box))
-    return creature_at(scene, ray) or _hit(ray, small) or next(boxes, None)
-
-
-def _enters(ray: Ray, box: Box) -> bool:
-    sides = np.subtract(box.centre, ray.origin) + np.outer((-0.5, 0.5), box.size)
-    reaches = sides / np.where(ray.direction, ray.direction, 1e-9)
-    return bool(reaches.min(axis=0).max() <= reaches.max(axis=0).min())
+    reaches = entries(scene.layout, np.array([ray.origin]), np.array([ray.direction]))[0]
+    boxes = zip(reaches[len(scene.layout.walls) :], scene.layout.obstacles, strict=True)
+    reach, box = min(boxes, default=(np.inf, ""))
+    return creature_at(scene, ray) or _hit(ray, small) or (box if reach < np.inf else None)

@@ -8,12 +8,13 @@ from typing import Any
 import viser
 
 from animarium.core.errors import InputError
-from animarium.lab import picking
 from animarium.lab.catalogue import catalogue
-from animarium.lab.picking import Ray
-from animarium.lab.request_queue import RequestQueue
-from animarium.lab.view import View
-from animarium.ros.client import RemoteWorld
+from animarium.lab.page.boxes import NumberBox
+from animarium.lab.page.request_queue import RequestQueue
+from animarium.lab.view import picking
+from animarium.lab.view.canvas import View
+from animarium.lab.view.picking import Ray
+from animarium.viz.live_world import LiveWorld
 
 LOOK, PLACE, MOVE, REMOVE = TOOLS = ("looks inside", "places", "moves the selected", "removes")
 OBSTACLE, OBJECT = "obstacle", "loose object"
@@ -24,23 +25,19 @@ CREATURE = "creature: "
 
 class Placing:
     def __init__(
-        self, gui: viser.GuiApi, queue: RequestQueue, world: RemoteWorld, view: View
+        self, gui: viser.GuiApi, queue: RequestQueue, world: LiveWorld, view: View
     ) -> None:
         self._world, self._view = world, view
         self.tool: Any = gui.add_dropdown("A click", TOOLS)
         self._what = queue.on_change(gui.add_dropdown("What", ["food"]), self._take_up)
-        self._magnitude = gui.add_number(
-            "Magnitude",
-            1.0,
-            min=0.05,
-            max=100.0,
-            step=0.05,
-            hint="How much there is of an item, or how large an obstacle is",
+        hint = "How much there is of an item, or how large an obstacle is"
+        self._magnitude = NumberBox(gui, queue, "Magnitude", 1.0, (0.05, 100), hint)
+        x, y = NumberBox(gui, queue, "At x", 0.5), NumberBox(gui, queue, "At y", 0.0)
+        queue.on_click(gui.add_button("Place it there"), lambda: self._spawn([[x.value, y.value]]))
+        many = NumberBox(gui, queue, "How many", 5, (1, 100))
+        queue.on_click(
+            gui.add_button("Scatter them"), lambda: self._spawn([None] * int(many.value))
         )
-        place = gui.add_vector2("At", (0.5, 0.0), step=0.05)
-        queue.button("Place it there", lambda _: self._spawn([list(place.value)]))
-        number = gui.add_number("How many", 5, min=1, max=100, step=1)
-        queue.button("Scatter them", lambda _: self._spawn([None] * min(int(number.value), 100)))
         queue.polls.append(self._refresh)
 
     def _take_up(self, _: str) -> None:
@@ -49,7 +46,8 @@ class Placing:
     def _refresh(self) -> None:
         if (layout := self._world.reader.layout) and layout.kinds:
             creatures = (CREATURE + name for name in catalogue().creatures)
-            self._what.options = [*layout.kinds, OBSTACLE, OBJECT, *creatures]
+            if (options := (*layout.kinds, OBSTACLE, OBJECT, *creatures)) != self._what.options:
+                self._what.options = options
 
     def click(self, ray: Ray) -> None:
         scene, at, selected = self._world.reader.scene, ray.on_ground(), self._view.selected

@@ -1,4 +1,4 @@
-"""The world that a lab starts is another process, so that no browser can hold it up."""
+"""A world on ROS is another process, so that no browser can hold it up."""
 
 import os
 import subprocess
@@ -12,17 +12,18 @@ from animarium.ros.loop.processes import PYTHON
 
 
 class OwnWorld:
-    def __init__(self, world: RemoteWorld, arguments: Sequence[str], out: Path | None) -> None:
-        self._world = world
-        self._command = [*PYTHON, "animarium", "run", *arguments, "--speed=1"]
-        self._command += ["--paused", f"--keeper={os.getpid()}"]
+    def __init__(
+        self, world: RemoteWorld, namespace: str, arguments: Sequence[str], out: Path | None
+    ) -> None:
+        """`arguments` are those of `animarium run`, but for its folder."""
+        self._world, self._arguments = world, [*arguments, f"--namespace={namespace}"]
         self._process = self._start([f"--out={out}"] if out else [])
 
     def _start(self, out: list[str]) -> subprocess.Popen[bytes]:
         """Start it in a session of its own, so that a Ctrl-C reaches it once, through `close`."""
-        return subprocess.Popen(
-            [*self._command, *out], stdin=subprocess.DEVNULL, start_new_session=True
-        )
+        kept = ["--speed=1", "--paused", f"--keeper={os.getpid()}"]
+        command = [*PYTHON, "animarium", "run", *self._arguments, *kept, *out]
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
 
     def wait(self) -> None:
         while not (self._world.present and self._world.reader.ready):
@@ -30,11 +31,8 @@ class OwnWorld:
                 raise RunError("the world could not start")
             time.sleep(0.05)
 
-    def release(self) -> None:
-        self._world.pause(False)
-
     def revive(self) -> None:
-        """Start it again, in a new folder, if a stage's fault has ended it."""
+        """Start it again if a stage's fault has ended it."""
         if self._process.poll() is not None:
             self._world.reader.frame, self._process = None, self._start([])
             self.wait()

@@ -1,0 +1,1 @@
+"""This package holds the panels that each browser has beside its view."""

@@ -1,0 +1,1 @@
+"""This package lets browsers in, and gives each a page."""

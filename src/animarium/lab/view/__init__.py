@@ -1,0 +1,1 @@
+"""This package draws a scene in one browser."""

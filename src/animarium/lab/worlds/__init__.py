@@ -1,0 +1,1 @@
+"""This package starts the worlds that a lab owns."""
