@@ -106,7 +106,12 @@ def test_the_way_it_was_saved_does_not_matter(kind, spellings, newline, encoding
     text = clean = READERS[kind].text
     for spelling in spellings:
         text = SPELLINGS[spelling](text)
-    assert read(kind, text.replace("\n", newline).encode(encoding), folder) == read(kind, clean)
+    content = text.replace("\n", newline).encode(encoding)
+    if encoding == "utf-16" and kind not in ("scenario", "flock", "cells", "profile"):
+        with pytest.raises(InputError, match="save it as UTF-8"):
+            read(kind, content, folder)
+    else:
+        assert read(kind, content, folder) == read(kind, clean)
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -122,8 +127,7 @@ def test_nor_does_the_spelling_of_numbers_and_blanks(kind, spelling):
         ("scenario", "kind: stairs", "kind: Stairs"),
         ("scenario", "body: khepera", "body: Khepera"),
         ("scenario", "type: beca", "type: BeCA"),
-        ("scenario", "name: roger", "name: Roger"),
-        ("scenario", "world:", "World:"),
+        ("flock", "species: sapphire", "species: Sapphire"),
         ("cells", "physics: cells", "physics: CELLS"),
         ("cells", "book: tetrahedron", "book: Tetrahedron"),
         ("profile", "type: Twist", "type: twist"),
@@ -131,9 +135,23 @@ def test_nor_does_the_spelling_of_numbers_and_blanks(kind, spelling):
         ("book", "do: expand", "do: Expand"),
     ],
 )
-def test_another_letter_case_is_answered_with_the_right_one(kind, right, wrong):
-    with pytest.raises(InputError, match=f"did you mean '{re.findall(r'[A-Za-z]+', right)[-1]}'"):
-        read(kind, READERS[kind].text.replace(right, wrong, 1))
+def test_a_name_in_another_letter_case_gives_the_same(kind, right, wrong):
+    text = READERS[kind].text
+    assert right in text and read(kind, text.replace(right, wrong)) == read(kind, text)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("name: roger", "name: Roger"), ("world:", "World:")])
+def test_a_key_or_an_agent_in_another_case_is_answered_with_the_right_one(right, wrong):
+    with pytest.raises(InputError, match=f"did you mean '{re.findall(r'[a-z]+', right)[-1]}'"):
+        read("scenario", READERS["scenario"].text.replace(right, wrong, 1))
+
+
+def test_a_kind_in_another_case_is_that_kind_unless_both_are_defined():
+    changes = {"world.kinds.FRUIT.radius": 0.05, "world.items.Poison.count": 3}
+    lower = {path.lower(): value for path, value in changes.items()}
+    assert load_scenario("Forager", changes) == load_scenario("forager", lower)
+    with pytest.raises(InputError, match="'Fruit' and 'fruit' differ only in case"):
+        read("scenario", "world: {kinds: {Fruit: {radius: 1}, fruit: {radius: 2}}}")
 
 
 def test_a_clip_has_no_letter_case():

@@ -1,5 +1,6 @@
 format: 1
 label: Tetrahedra that copy their own Books fill a field, and mutate
+camera: close
 duration: 150
 world:
   physics: cells

@@ -1,5 +1,6 @@
 format: 1
 label: Roger-the-Crab maps his room, and weighs what he can reach
+camera: follow:roger
 duration: 90
 world:
   objects:

@@ -1,5 +1,6 @@
 format: 1
 label: A four-legged body walks by a network that evolved from random weights
+camera: follow:crawler
 duration: 20
 world:
   size: [16, 8]

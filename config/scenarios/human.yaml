@@ -1,5 +1,6 @@
 format: 1
 label: A human ducks a bar, steps over a hurdle, rounds a pillar and runs home
+camera: follow:human
 duration: 30
 world:
   size: [13, 6]

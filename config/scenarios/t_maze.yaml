@@ -1,5 +1,6 @@
 format: 1
 label: A Khepera learns which arm of a maze holds the large reward, and then that it has moved
+camera: top
 duration: 60
 world:
   physics: planar   # its brain slides along the walls, where PyBullet's friction would hold it

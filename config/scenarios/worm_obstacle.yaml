@@ -1,5 +1,6 @@
 format: 1
 label: A worm climbs over what is in its way
+camera: side
 duration: 36
 world:
   size: [3.4, 1.4]

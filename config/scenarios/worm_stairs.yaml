@@ -1,5 +1,6 @@
 format: 1
 label: A worm climbs five uneven steps
+camera: side
 duration: 40
 world:
   size: [3.4, 1.4]

@@ -1,5 +1,6 @@
 format: 1
 label: A branched worm crosses peaks and valleys
+camera: follow:worm
 duration: 70
 world:
   size: [3.4, 1.4]

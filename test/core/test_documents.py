@@ -66,10 +66,12 @@ def test_json_refuses_a_repeated_key():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_survives_common_encodings(tmp_path, encoding):
     (tmp_path / "file").write_bytes("label: crème\r\n".encode(encoding))
-    assert parse_yaml(read_text(tmp_path / "file"), "file") == {"label": "crème"}
+    assert parse_yaml((tmp_path / "file").read_bytes(), "file") == {"label": "crème"}
 
 
 def test_another_encoding_is_named_with_its_line(tmp_path):
     (tmp_path / "file").write_bytes("seed: 1\nlabel: crème".encode("latin-1"))
     with pytest.raises(InputError, match="line 2 is not UTF-8"):
         read_text(tmp_path / "file")
+    with pytest.raises(InputError, match="line 2 is not UTF-8"):
+        parse_yaml((tmp_path / "file").read_bytes() + b"s\n", "file")

@@ -13,10 +13,11 @@ from animarium import api
 from animarium.core.errors import InputError
 from animarium.lab.page import diagrams, markup
 from animarium.lab.page.boxes import read_number
-from animarium.lab.view import figures, ground, labels, picking, solids
-from animarium.lab.view.camera import framing
+from animarium.lab.view import batches, labels, picking
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.session import Session
+from animarium.viz.solids import figures, ground
+from animarium.viz.solids.camera import overview
 from animarium.viz.world_scene import WorldScene
 
 
@@ -59,13 +60,13 @@ def test_a_creature_is_picked_and_trailed_at_its_height_and_the_arena_fits_any_w
     assert picking.creature_at(scene, picking.Ray((x, y - 3, 0.05), (0, 1, 0))) is None
     for aspect in (0.4, 1.3, 3):
         corners = ground.bounds(scene.layout).reshape(-1, 3)
-        assert (abs(framing(scene, aspect).project(corners)[:, :2]) < (aspect, 1)).all()
+        assert (abs(overview(scene.layout, aspect).project(corners)[:, :2]) < (aspect, 1)).all()
 
 
 def test_the_labels_of_a_crowd_do_not_overlap():
     with api.simulate("flock") as simulation:
         scene = scene_of(simulation)
-    camera, agents = framing(scene, 1.3), scene.agents()
+    camera, agents = overview(scene.layout, 1.3), scene.agents()
     wanted = [labels.Label(name, "wander", tuple(own.pose[:3])) for name, own in agents.items()]
     shown = dict(labels.kept_apart(wanted, camera))
     seen = camera.project(np.array([label.place for label in wanted]))
@@ -77,7 +78,7 @@ def test_the_labels_of_a_crowd_do_not_overlap():
 
 def test_quaternions_agree_with_scipy():
     turns = Rotation.concatenate([Rotation.random(50, 1), Rotation.from_rotvec(np.pi * np.eye(3))])
-    ours = solids._quaternions(turns.as_matrix().reshape(-1, 9))
+    ours = batches._quaternions(turns.as_matrix().reshape(-1, 9))
     assert (Rotation.from_quat(np.roll(ours, -1, axis=1)) * turns.inv()).magnitude().max() < 1e-5
 
 

@@ -12,6 +12,7 @@ from animarium.core.errors import AnimariumWarning, InputError
 from animarium.robot.importing.urdf import BodyOptions, plain_urdf
 from animarium.robot.wheels import find_wheels
 from animarium.scenario.files import load_scenario
+from animarium.viz.solids.pieces import looks_of
 
 
 def assert_follows(body, forward, turn):
@@ -71,9 +72,9 @@ def test_a_differently_built_robot_needs_no_code():
     )
     for command in ((0.8, 0), (-0.3, 0), (0, 1.5), (0.5, -0.7)):
         assert_follows(cart, *command)
-    assert api.render(
-        api.run(write(cruiser(body=cart), duration=0.2), transport="direct").folder
-    ).exists()
+    folder = api.run(write(cruiser(body=cart), duration=0.2), transport="direct").folder
+    assert api.render(folder, frames=1).exists()
+    assert any(Path(solid.shape).is_file() for _, solid, _ in looks_of(robot, True))
 
 
 def test_four_wheels_may_be_named_by_a_left_and_a_right():

@@ -66,6 +66,8 @@ def test_a_killed_run_is_readable_up_to_its_last_seconds(start):
     assert decoded("out/recording")["/khepera/percept"][-1][0] - 1 > reached - 2
     Path("cut.mcap").write_bytes(Path("out/recording/recording_0.mcap").read_bytes()[:-300])
     assert Replay(Path("cut.mcap")).duration > reached - 3
+    Path("cut.mcap").write_bytes((cut := Path("cut.mcap").read_bytes())[: len(cut) // 2])
+    assert 0 < Replay(Path("cut.mcap")).duration < reached
     Path("cut.mcap").write_bytes(b"junk")
     with pytest.raises(InputError, match="not a whole MCAP file"):
         Replay(Path("cut.mcap"))

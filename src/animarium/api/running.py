@@ -1,6 +1,7 @@
 """This module runs a scenario on a transport, into a run folder."""
 
 import math
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,18 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from animarium.control.external import ExternalSettings
-from animarium.core.errors import AnimariumError, InputError, unknown
+from animarium.core import limits
+from animarium.core.errors import AnimariumError, InputError, StorageError, unknown
 from animarium.core.settings import parse
 from animarium.core.state import State, explaining_damage, read_state
 from animarium.core.storage import check_unused, exclusive, new_folder
 from animarium.core.system import DEFAULT_TRANSPORT, HAS_ROS, HOW_TO_GET_ROS
 from animarium.ros.world_node import world_node
+from animarium.runtime.catching_up import catch_up
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.lockstep.direct import DirectTransport
 from animarium.runtime.meal_notice import MealNotice
 from animarium.runtime.run_folder import RunFolder
 from animarium.runtime.session import Session
 from animarium.runtime.simulation import Observer, Simulation
+from animarium.runtime.stalls import reporting_stalls
 from animarium.scenario.comparison import first_difference
 from animarium.scenario.files import load_scenario, write_scenario
 from animarium.scenario.overrides import with_flags
@@ -113,6 +117,12 @@ def load_resumed(folder: Path, duration: float | None) -> Scenario:
 def start(scenario: Scenario, source: str, out: Path | None, launch: Launch) -> Result:
     if out is not None:
         check_unused(out)
+    agents = sum(1 if agent.count is None else agent.count for agent in scenario.agents)
+    if launch.transport != "direct" and agents > limits.ROS_AGENTS:
+        raise InputError(
+            f"{source}: has {agents} agents, and the limit on ROS, where each is four nodes, is "
+            f"{limits.ROS_AGENTS}; use --transport direct"
+        )
     try:
         simulation = Simulation(scenario)
     except InputError as error:
@@ -120,8 +130,13 @@ def start(scenario: Scenario, source: str, out: Path | None, launch: Launch) -> 
     with simulation, _session(simulation, scenario, launch) as run_in:
         folder = new_folder(out, Path(source).stem)  # only now, so that a false start leaves none
         with exclusive(folder):
-            write_scenario(scenario, folder)
-            return run_in(folder, None)
+            try:
+                write_scenario(scenario, folder)
+                return run_in(folder, None)
+            except StorageError:
+                if not (folder / "state.npz").exists():  # nothing to resume, so it must not block
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise
 
 
 def carry_on(folder: Path, scenario: Scenario, launch: Launch) -> Result:
@@ -134,6 +149,7 @@ def carry_on(folder: Path, scenario: Scenario, launch: Launch) -> Result:
                 raise InputError(f"cannot resume {folder}: in its scenario.yaml, {problem}")
             if not launch.keeper:
                 _check_unfinished(folder, simulation, scenario.duration)
+                catch_up(simulation, saved)
             with _session(simulation, scenario, launch) as run_in:
                 write_scenario(scenario, folder)
                 return run_in(folder, saved)
@@ -159,6 +175,7 @@ def _session(
     speed = launch.speed or (1.0 if driven else math.inf)
     with ExitStack() as stack:
         interrupts = stack.enter_context(Interrupts())
+        stack.enter_context(reporting_stalls())
         session = Session(simulation, scenario.duration, speed, interrupts)
         session.paused, session.keeper, record_in = launch.paused, launch.keeper, None
         simulation.observers += [*launch.observers, MealNotice()]
@@ -190,7 +207,7 @@ def _record(session: Session, interrupts: Interrupts, folder: Path, saved: State
         session.simulation.summary()  # so that a fault in a rule's results is reported as one
     except KeyboardInterrupt:  # in the middle of a step, so the previous state.npz stands
         ended = "interrupted"
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         interrupts.finish()
         reason = str(error) if isinstance(error, AnimariumError) else repr(error)
         recorder.write_summary("failed", reason)

@@ -6,6 +6,7 @@ import typer
 
 from animarium import __version__
 from animarium.cli import book, drive, evolve, lab, listing, plot, render, run, study, train
+from animarium.core.errors import no_exiting
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("list")(listing.list_scenarios)
@@ -30,8 +31,10 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def animarium(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
     """Artificial creatures on ROS 2 and PyBullet."""
+    context.with_resource(no_exiting())

@@ -1,6 +1,5 @@
 """This module reads YAML and JSON text as its author meant it, within limits."""
 
-import codecs
 import json
 import re
 from pathlib import Path
@@ -71,23 +70,26 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
-    """Return the text of a UTF-8 or UTF-16 file, without its byte-order mark."""
+    """Return the text of a UTF-8 file, without its byte-order mark."""
     return decode_text(read_bytes(path, limit), str(path), limit)
 
 
 def decode_text(content: bytes, source: str, limit: int) -> str:
     if len(content) > limit:
         raise InputError(f"{source}: larger than the limit of {limit // 2**20} MiB")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return content.decode("utf-16" if wide else "utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{source}: line {line} is not UTF-8 text; save it as UTF-8") from None
+        raise _not_text(source, content[: error.start]) from None
 
 
-def parse_yaml(text: str, source: str) -> Any:
-    """Parse one YAML document. `source` names it in messages."""
+def _not_text(source: str, before: bytes) -> InputError:
+    line = before.count(b"\n") + 1
+    return InputError(f"{source}: line {line} is not UTF-8 text; save it as UTF-8")
+
+
+def parse_yaml(text: str | bytes, source: str) -> Any:
+    """Parse one YAML document, whose bytes the library decodes. `source` names it in messages."""
     if len(text) > limits.YAML_BYTES:
         raise InputError(f"{source}: larger than the limit of {limits.YAML_BYTES // 2**20} MiB")
     try:
@@ -96,13 +98,16 @@ def parse_yaml(text: str, source: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         context = f" {error.context}" if error.context else ""
-        hint = next((f" ({h})" for sign, h in _HINTS.items() if re.search(sign, text, re.M)), "")
+        shown = text if isinstance(text, str) else text.decode(errors="replace")
+        hint = next((f" ({h})" for sign, h in _HINTS.items() if re.search(sign, shown, re.M)), "")
         raise InputError(f"{source}: {line}{error.problem}{context}{hint}") from None
     except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+        if isinstance(error, yaml.reader.ReaderError) and isinstance(text, bytes):
+            raise _not_text(source, text[: error.position]) from None
         raise InputError(f"{source}: not valid YAML: {' '.join(str(error).split())}") from None
 
 
-def _check_expansion(text: str) -> None:
+def _check_expansion(text: str | bytes) -> None:
     """Measure the document with its aliases expanded, before anything is built from it."""
     nodes = 0
     sizes: dict[str | None, int] = {}
@@ -139,7 +144,7 @@ def dump_yaml(document: Any) -> str:
 def parse_json(text: str, source: str) -> Any:
     """Parse JSON, refusing a repeated key."""
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text.removeprefix("\ufeff"), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(f"{source}: line {error.lineno}: not valid JSON: {error.msg}") from None
     except RecursionError:

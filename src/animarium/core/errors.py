@@ -10,6 +10,11 @@ from pathlib import Path
 _LIBRARIES = f"{Path(__file__).parents[1]}/", *map(sysconfig.get_path, ("stdlib", "purelib"))
 
 
+def is_users(filename: str) -> bool:
+    """Return whether a file of code is neither ours nor a library's."""
+    return not filename.startswith(_LIBRARIES)
+
+
 class AnimariumError(Exception):
     """A user can act on this error, so the command prints it without a traceback."""
 
@@ -26,6 +31,10 @@ class RunError(AnimariumError):
     """A run could not start or go on."""
 
 
+class StorageError(RunError):
+    """A file could not be written, as on a full disk."""
+
+
 class AnimariumWarning(UserWarning):
     """Something is probably a mistake, but the run can go on."""
 
@@ -38,7 +47,7 @@ class StageError(RunError):
             frames = traceback.extract_tb(cause.__traceback__)
             # Name the user's own line, or else the one that broke our checks.
             outer = [f for f in frames if "/animarium/core/" not in f.filename] or frames
-            users = [f for f in outer if not f.filename.startswith(_LIBRARIES)]
+            users = [f for f in outer if is_users(f.filename)]
             frame = (users or outer)[-1]
             place = f"{frame.filename}, line {frame.lineno}"
             culprit = f"{culprit} failed: {type(cause).__name__}: {cause} ({place})"
@@ -74,3 +83,12 @@ def brief(value: object) -> str:
     """Return a value as a message shows it: quoted, on one line, and short."""
     text = repr(value)
     return text if len(text) <= 70 else text[:67] + "..."
+
+
+@contextmanager
+def no_exiting() -> Iterator[None]:
+    """Turn a `sys.exit` anywhere in somebody's code into an error that names its line."""
+    try:
+        yield
+    except SystemExit as leaving:
+        raise StageError("the code that was given", leaving) from None

@@ -71,7 +71,7 @@ def admit(role: str, name: object, origin: Origin) -> Any:
 def _checked(role: str, name: str) -> Any:
     try:
         found = find(role, name)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot load '{name}': {type(error).__name__}: {error}") from None
     base, method = _BASES[role]
     if not (isinstance(found, type) and hasattr(found, "Settings") and hasattr(found, method)):

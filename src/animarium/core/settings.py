@@ -2,10 +2,11 @@
 
 import re
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -42,7 +43,30 @@ def _refuse_truth(value: Any) -> Any:
     return value
 
 
-Name = Annotated[str, AfterValidator(check_name)]
+def lower_keys(given: Any) -> Any:
+    """Return a mapping with its names in lower case, unless two would then be the same."""
+    if not isinstance(given, dict):
+        return given
+    spellings: dict[Any, Any] = {}
+    for key in given:
+        first = spellings.setdefault(key.lower() if isinstance(key, str) else key, key)
+        if first != key:
+            raise ValueError(f"{brief(first)} and {brief(key)} differ only in case; rename one")
+    return {name: given[key] for name, key in spellings.items()}
+
+
+def as_spelt(given: Any, accepted: Iterable[Any]) -> Any:
+    """Return the accepted word that differs from a given one only in case, or else that itself."""
+    if not isinstance(given, str) or given in (words := list(accepted)):
+        return given
+    return next((w for w in words if isinstance(w, str) and w.lower() == given.lower()), given)
+
+
+Name = Annotated[str, AfterValidator(lambda name: check_name(name.lower()))]
+"""A name may be given in any letter case, and is kept in lower case."""
+Label = Annotated[
+    str, BeforeValidator(lambda text: "" if text is None else text), Field(max_length=1000)
+]
 Coordinate = Annotated[float, BeforeValidator(_refuse_truth), Field(ge=-1e4, le=1e4)]
 Length = Annotated[float, BeforeValidator(_refuse_truth), Field(gt=0, le=1e4)]
 Fraction = Annotated[float, BeforeValidator(_refuse_truth), Field(ge=0, le=1)]
@@ -64,6 +88,10 @@ class Settings(BaseModel):
                     raise ValueError(unknown("key", key, cls.model_fields))
                 if isinstance(value, bool) and not _admits_truth(cls.model_fields[key].annotation):
                     raise ValueError(f"{key}: found {str(value).lower()}, which it cannot be")
+                if isinstance(value, dict) and _is_by_name(cls, key):
+                    data = data | {key: lower_keys(value)}
+                elif isinstance(value, str) and (words := _words_of(cls, key)):
+                    data = data | {key: as_spelt(value, words)}
         return data
 
     def changed(self, **changes: Any) -> Self:
@@ -73,6 +101,19 @@ class Settings(BaseModel):
     def document(self) -> dict[str, Any]:
         """Return plain data, with the content of every file in place of its path."""
         return self.model_dump(mode="json")
+
+
+@cache
+def _is_by_name(model: type[Settings], key: str) -> bool:
+    return typing.get_args(model.model_fields[key].annotation)[:1] == (Name,)
+
+
+@cache
+def _words_of(model: type[Settings], key: str) -> tuple[Any, ...]:
+    """Return the words of a field that is a choice among some."""
+    annotation = model.model_fields[key].annotation
+    choices = (annotation, *typing.get_args(annotation))
+    return tuple(w for c in choices if typing.get_origin(c) is Literal for w in typing.get_args(c))
 
 
 def _admits_truth(annotation: Any) -> bool:
@@ -85,7 +126,7 @@ def over_defaults(defaults: Mapping[str, Mapping[str, Any]], given: Any) -> Any:
         return given
     return dict(defaults) | {
         name: {**defaults.get(name, {}), **entry} if isinstance(entry, dict) else entry
-        for name, entry in given.items()
+        for name, entry in lower_keys(given).items()
     }
 
 

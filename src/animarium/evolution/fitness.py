@@ -15,7 +15,7 @@ def load_fitness(own: FitnessFunction, key: str) -> Callable[[LifeResults], floa
     module = sys.modules["_animarium_fitness"] = ModuleType("_animarium_fitness")
     try:
         exec(compile(own.file.text, own.file.name, "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem = f"{type(error).__name__}: {error}"
         raise InputError(f"{key}: {own.file.name}: {problem}") from None
     functions = {name: value for name, value in vars(module).items() if callable(value)}
@@ -27,7 +27,7 @@ def load_fitness(own: FitnessFunction, key: str) -> Callable[[LifeResults], floa
     def checked(life: LifeResults) -> float:
         try:
             value = functions[own.function](life)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise StageError(name, error) from None
         if not (isinstance(value, Real) and math.isfinite(value)):
             shown = {k: v for k, v in life.items() if k not in ("group", "agents")}

@@ -151,6 +151,7 @@ def _edited(loop: Loop, body: Body, path: str, value: Any) -> AgentSettings:
     refitted = path == "controller" and not _is_transplant(body, path, value)
     for part in ("sensors", "perception", "servo") if refitted else ():
         del document[part]
+        document["record"] = []
     apply_override(document, path, value)
     return parse(AgentSettings, document | {"count": None}, "", loop.origin)
 

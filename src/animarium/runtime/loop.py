@@ -28,6 +28,8 @@ from animarium.world.snapshot import build_world, restore_world, save_world, sta
 from animarium.world.world import World
 
 STATE_FORMAT = 1
+RENEWAL_SECONDS = 60
+"""PyBullet drops its contact history this often, so that a save from then continues exactly."""
 
 
 class Loop:
@@ -59,6 +61,13 @@ class Loop:
         return self.world.tick % (self.world.settings.rate // ROWS_PER_SECOND) == 0
 
     @property
+    def renews(self) -> bool:
+        """This says whether the physics is about to be renewed, before this tick's sensing."""
+        world = self.world
+        due = world.tick % (RENEWAL_SECONDS * world.settings.rate) == 0
+        return due and world.settings.physics == "bullet" and world.renewed != world.tick
+
+    @property
     def roster(self) -> Roster:
         if self._roster is None:
             transport = self.transport if self.swarming else None
@@ -80,6 +89,9 @@ class Loop:
     def sense(self) -> tuple[Samples, int]:
         """Return this tick's samples, and the number of ticks until anything more is due."""
         world, tick, roster, samples = self.world, self.world.tick, self.roster, {}
+        if not tick % RENEWAL_SECONDS and self.renews:
+            world.renewed = tick
+            world.bullet.renew()
         for link in roster.order:
             if isinstance(link, Swarm):
                 link.fire(link.sensors, tick)

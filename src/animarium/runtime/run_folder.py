@@ -4,6 +4,7 @@ import io
 import math
 import time
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -41,6 +42,12 @@ class RunFolder(Observer):
             raise InputError(f"{folder / 'state.npz'}: damaged: {error!r}") from None
         self._flush_at = self._save_at = 0.0
         self._scene_tick = -1
+        self._renewal: State | None = saved.get("renewal") if saved else None
+        """This is the state from which `catch_up` repeats. With none, it starts afresh."""
+        self._episode, self._renewed = session.simulation.episode, (0, 0.0)
+        world = session.simulation.world
+        if saved and world.settings.physics == "bullet" and world.renewed == world.tick > 0:
+            self._renewal = {key: own for key, own in saved.items() if key != "renewal"}
 
     def exchanged(self, simulation: Simulation) -> None:
         self._tables.exchanged(simulation)
@@ -49,6 +56,12 @@ class RunFolder(Observer):
         self._tables.observe(simulation, events)
         if simulation.world.tick % simulation.world.settings.rate == 0:
             self._keep_scene(simulation.world)
+            if simulation.renews and self._renewed != (at := (simulation.episode, simulation.time)):
+                self._renewal, self._renewed = deepcopy(simulation.save_state()), at
+        if self._episode != simulation.episode:
+            self._episode = simulation.episode
+            loaded = simulation.time and simulation.world.settings.physics == "bullet"
+            self._renewal = deepcopy(simulation.save_state()) if loaded else None
         now = time.monotonic()
         if now >= self._save_at:
             self.save_state()
@@ -73,6 +86,7 @@ class RunFolder(Observer):
         state = session.simulation.save_state()
         state |= {
             "began": self._began,
+            "renewal": self._renewal,
             "tables": self._tables.save(),
             "wall_seconds": session.wall_seconds,
         }

@@ -1,10 +1,12 @@
 """This module writes the CSV files of a run folder."""
 
 import os
+import zlib
 from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import numpy as np
 
@@ -28,7 +30,7 @@ HEADERS = {
     "items.csv": ("time", "item", "kind", "x", "y"),
     "objects.csv": ("time", "object", "shape", "size", "shade", "mass", "x", "y", "yaw"),
 }
-POPULATION = "population.csv"
+POPULATION, POSES = "population.csv", "poses.csv"
 MAX_TRACED_RAYS = 64
 
 
@@ -47,6 +49,17 @@ def _is_traced(signal: Signal) -> bool:
     return not (many_rays or isinstance(signal, Image))
 
 
+def _checksum(path: Path, size: int) -> int:
+    """Return the CRC-32 of a table's first bytes, or raise InputError if a crash has zeroed any."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(min(size - file.tell(), 2**20)):
+            if bytes(8) in block:
+                raise InputError(f"{path}: damaged: it has zero bytes, as after a crash")
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
 class _Trace(NamedTuple):
     """While a body's signals have this layout, these of their values fill this format."""
 
@@ -63,6 +76,7 @@ class Tables(Observer):
         self._folder = folder
         self._pending: dict[str, list[str]] = {}
         self._sizes: dict[str, int] = {}
+        self._checksums: dict[str, int] = {}
         self._columns: dict[str, list[str]] = {}
         self._traced: dict[str, _Trace] = {}
         self._items: dict[int, Item] = {}
@@ -70,6 +84,8 @@ class Tables(Observer):
         """This holds the cells of each object's latest row."""
         self._placed: dict[str, Placed] = {}
         self._roster: object = None
+        self._viewers_of: object = None
+        """`_viewed` lists those of these agents whose views are recorded."""
         self._row: tuple[int, int] | None = None
         self._episode: int | None = None
         self.episode_starts: dict[str, int] = {}
@@ -85,15 +101,15 @@ class Tables(Observer):
         """Drop the rows written after the state was saved; the run will write them again."""
         self._sizes, self._columns = dict(saved["sizes"]), dict(saved["columns"])
         self.episode_starts, self._objects = dict(saved["episode_starts"]), dict(saved["objects"])
-        present = {
-            *HEADERS,
-            POPULATION,
-            *(f"signals/{path.name}" for path in self._folder.glob("signals/*")),
-        }
+        found = (path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*.csv"))
+        present, expected = set(found), saved.get("checksums", {})
         for name, size in self._sizes.items():
             path = self._folder / name
             if name not in present or not path.is_file() or path.stat().st_size < size:
                 raise InputError(f"{path}: missing, or shorter than when state.npz was saved")
+            self._checksums[name] = checksum = _checksum(path, size)
+            if checksum != expected.get(name, checksum):
+                raise InputError(f"{path}: damaged, or changed since state.npz was saved")
         for name, size in self._sizes.items():
             with writing(self._folder / name):
                 os.truncate(self._folder / name, size)
@@ -102,6 +118,7 @@ class Tables(Observer):
         self.flush()
         return {
             "sizes": self._sizes,
+            "checksums": self._checksums,
             "columns": self._columns,
             "episode_starts": self.episode_starts,
             "objects": self._objects,
@@ -112,7 +129,7 @@ class Tables(Observer):
             path, size = self._folder / name, self._sizes.get(name, 0)
             content = "".join(self._pending[name]).encode()
             with writing(path):
-                path.parent.mkdir(exist_ok=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 try:
                     with path.open("ab" if size else "wb") as file:
                         file.write(content)
@@ -120,6 +137,7 @@ class Tables(Observer):
                     os.truncate(path, size)
                     raise
             self._sizes[name] = size + len(content)
+            self._checksums[name] = zlib.crc32(content, self._checksums.get(name, 0))
             del self._pending[name]
 
     def _append(self, name: str, line: str) -> None:
@@ -134,6 +152,21 @@ class Tables(Observer):
                 topics = (*link.body.sensors, "joint_commands", "actions")
                 signals = [(t, latest[t]) for t in topics if t in latest and _is_traced(latest[t])]
                 self._trace_agent(link.body, simulation.world.time, signals)
+
+        if self._viewers_of is not simulation.world.worlds.agents:
+            self._viewers_of = simulation.world.worlds.agents
+            self._viewed = [b for b in simulation.world.bodies.values() if b.agent.record]
+        for body in (body for body in self._viewed if body.alive):
+            self._write_views(simulation, body)
+
+    def _write_views(self, simulation: Simulation, body: Body) -> None:
+        for stage in simulation.transport.inspect(body.name).values():
+            for view, values in stage["views"].items():
+                if view in body.agent.record and values:
+                    name = f"views/{body.name}/{quote(view, safe='')}.csv"
+                    columns = self._columns_of(name, values)
+                    cells = (f"{values[key]:.7g}" if key in values else "" for key in columns)
+                    self._append(name, f"{simulation.time!r},{','.join(cells)}\n")
 
     def _trace_agent(self, body: Body, time: float, signals: list[tuple[str, Signal]]) -> None:
         """Write a row by one format, for as long as the signals keep their columns."""
@@ -168,6 +201,7 @@ class Tables(Observer):
             with writing(self._folder / name):
                 (self._folder / name).rename(self._folder / earlier)
             self._sizes[earlier] = self._sizes.pop(name)
+            self._checksums[earlier] = self._checksums.pop(name)
             del self._columns[name]
             self.episode_starts.pop(name, None)
 
@@ -200,6 +234,15 @@ class Tables(Observer):
                 self._append(POPULATION, f"{world.time!r},{','.join(cells)}\n")
             if world.bodies:
                 self._write_trajectory(world)
+            if world.bodies and world.settings.physics == "bullet":
+                self._write_poses(world)
+
+    def _write_poses(self, world: World) -> None:
+        self._columns_of(POSES, ("agent", "qx", "qy", "qz", "qw", "joints"))
+        for name in world.bodies:
+            angles, (_, turned) = world.physics.joints(name).position, world.physics.placement(name)
+            numbers = ("%.5f," * 4 + " ".join(["%.4f"] * len(angles))) % (*turned, *angles)
+            self._append(POSES, f"{world.time!r},{name},{numbers}\n")
 
     def _write_trajectory(self, world: World) -> None:
         """Write every body's row by one format, since a swarm has thousands."""

@@ -14,8 +14,18 @@ from pydantic import (
 )
 
 from animarium.core import limits, registry
-from animarium.core.errors import brief
-from animarium.core.settings import Coordinate, Fraction, Name, Origin, Settings, check_name
+from animarium.core.errors import brief, unknown
+from animarium.core.settings import (
+    Coordinate,
+    Fraction,
+    Label,
+    Name,
+    Origin,
+    Settings,
+    as_spelt,
+    check_name,
+    lower_keys,
+)
 from animarium.core.stage import Anatomy, PartSettings, Topics
 from animarium.robot.wheels import has_wheels
 from animarium.scenario.body_file import BodyFile
@@ -35,6 +45,13 @@ _BASIC_EQUIPMENT = {
 }
 
 
+def _typed(role: str, part: Any) -> Any:
+    """Return a part's document with its type spelt as it is registered."""
+    if isinstance(part, dict) and "type" in part:
+        return part | {"type": as_spelt(part["type"], registry.names(role))}
+    return part
+
+
 def part_of(role: str) -> BeforeValidator:
     """Validate a part with the settings of the class that its `type` names."""
 
@@ -44,6 +61,7 @@ def part_of(role: str) -> BeforeValidator:
         if not isinstance(data, dict) or "type" not in data:
             accepted = ", ".join(registry.names(role))
             raise ValueError(f"found {brief(data)}; needs a `type`, one of: {accepted}")
+        data = _typed(role, data)
         part = registry.admit(role, data["type"], Origin.of(info))
         return part.Settings.model_validate(data, context=info.context)
 
@@ -87,7 +105,7 @@ def check_agent_name(name: str) -> str:
 
 class AgentSettings(Settings):
     name: Annotated[str, AfterValidator(check_agent_name)]
-    label: str = Field(default="", max_length=1000)
+    label: Label = ""
     count: int | None = Field(default=None, ge=0, le=limits.AGENTS)
     """A count makes a group, whose members are NAME_0 onwards."""
     body: BodyFile
@@ -96,6 +114,8 @@ class AgentSettings(Settings):
     """Viewers draw its trail in this colour."""
     trace: bool = True
     """Write what it senses and commands to signals/NAME.csv."""
+    record: tuple[str, ...] = Field(default=(), max_length=100)
+    """Write these views of its stages to views/NAME/VIEW.csv."""
     controller: Annotated[SerializeAsAny[PartSettings], part_of("controller")]
     sensors: dict[Name, Annotated[SerializeAsAny[PartSettings], part_of("sensor")] | None]
     """A default sensor is removed by null."""
@@ -109,6 +129,8 @@ class AgentSettings(Settings):
         """Fill in the sensors and stages that the controller asks for."""
         if not isinstance(data, dict) or not isinstance(controller := data.get("controller"), dict):
             return data
+        controller = _typed("controller", controller)
+        data = data | {role: _typed(role, data[role]) for role in STAGES if role in data}
         try:
             chosen = registry.admit("controller", controller.get("type"), Origin.of(info))
         except ValueError:
@@ -132,10 +154,12 @@ class AgentSettings(Settings):
             role: _over_default(equipment[role], data.get(role, {}), rate)
             for role in ("perception", "servo")
         }
-        if isinstance(sensors := data.get("sensors", {}), dict):
+        if isinstance(sensors := lower_keys(data.get("sensors", {})), dict):
             defaults: Any = equipment["sensors"]
             filled["sensors"] = {
-                name: _over_default(defaults.get(name), sensors.get(name, {}), rate)
+                name: _over_default(
+                    defaults.get(name), _typed("sensor", sensors.get(name, {})), rate
+                )
                 for name in defaults | sensors
             }
         return data | filled
@@ -146,6 +170,10 @@ class AgentSettings(Settings):
             raise ValueError("a group cannot share one pose; leave out `pose` to scatter it")
         if self.ros.odometry.source == "wheels" and not has_wheels(self.body.robot):
             raise ValueError("ros.odometry.source: its body has no wheels")
+        stages = (registry.find(role, self.stage(role).type) for role in STAGES if self.record)
+        offered = [view for stage in stages for view in stage.views]
+        for view in (view for view in self.record if view not in offered):
+            raise ValueError(f"record: {unknown('view', view, offered)}")
         return self
 
     def members(self) -> Iterator["AgentSettings"]:

@@ -10,7 +10,7 @@ from animarium.scenario.schema import Scenario
 def first_difference(began: Scenario, asked: Scenario, ignored: Collection[str]) -> str | None:
     old, new = (dict(_flatten(scenario.document())) for scenario in (began, asked))
     for path in old | new:
-        if old.get(path) != new.get(path) and path not in ignored:
+        if old.get(path) != new.get(path) and path not in (*ignored, "camera"):
             return f"{path} was {brief(old.get(path))} and is now {brief(new.get(path))}"
     return None
 

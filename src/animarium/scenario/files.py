@@ -6,7 +6,7 @@ from typing import Any
 
 from animarium.core.documents import dump_yaml
 from animarium.core.errors import InputError, unknown
-from animarium.core.settings import Origin, parse
+from animarium.core.settings import Origin, as_spelt, parse
 from animarium.core.storage import write_atomically
 from animarium.scenario.input_file import InputFolder
 from animarium.scenario.own_code import own_sources
@@ -21,6 +21,7 @@ def sent_scenario(
     scenario: str | dict[str, Any], overrides: Mapping[str, Any], origin: Origin
 ) -> Scenario:
     """Read a request's scenario, which may be a shipped name or a document but never a path."""
+    scenario = as_spelt(scenario, shipped_scenarios())
     if isinstance(scenario, str) and scenario not in shipped_scenarios():
         raise InputError(unknown("scenario", scenario, shipped_scenarios()))
     document = _FILES.read(scenario) if isinstance(scenario, str) else scenario

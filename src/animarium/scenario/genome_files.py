@@ -72,7 +72,7 @@ def with_genome(controller: dict[str, Any], info: ValidationInfo) -> dict[str, A
         return controller  # it has no such file, or the controller's own check will say why not
     if not (isinstance(document, dict) and "controller" in document and "format" in document):
         return controller
-    if (wanted := document["controller"]) != controller.get("type"):
+    if str(wanted := document["controller"]).lower() != str(controller.get("type")).lower():
         raise InputError(
             f"controller.genome: {file.name} is a genome for the controller '{wanted}', and this "
             f"one is '{controller.get('type')}'; change the type, or leave out the genome"

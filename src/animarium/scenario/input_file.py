@@ -52,6 +52,9 @@ class InputFile(Settings):
         own = shipped(*cls.shipped_as) if cls.shipped_as else {}
         if value in own:
             return own[value]
+        here = Origin.of(info).folder
+        if value.lower() in own and not (here and (here / value).is_file()):
+            return own[value.lower()]
         others = f", or one of the shipped: {', '.join(own)}" if own else ""
         folder = Origin.of(info).folder
         if folder is None:

@@ -6,6 +6,7 @@ from typing import Any
 from animarium.core import limits
 from animarium.core.documents import parse_yaml
 from animarium.core.errors import InputError, unknown
+from animarium.core.settings import as_spelt
 from animarium.scenario.input_file import CommandLineText
 
 
@@ -65,12 +66,12 @@ def apply_override(document: dict[str, Any], path: str, value: Any) -> None:
 
 def _locate(holder: Any, step: str) -> Any:
     if isinstance(holder, dict):
-        return step
+        return as_spelt(step, holder)
     if not isinstance(holder, list):
         raise ValueError(f"'{step}' is asked of {holder!r}, which has no parts")
     if step.isdecimal() and int(step) < len(holder):
         return int(step)
-    if step not in _labels(holder):
+    if (step := as_spelt(step, _labels(holder))) not in _labels(holder):
         _spell_out_group(holder, step)
     labels = _labels(holder)
     if labels.count(step) > 1:

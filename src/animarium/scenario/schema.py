@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from animarium.core import limits
 from animarium.core.errors import InputError, brief, unknown
-from animarium.core.settings import Settings
+from animarium.core.settings import Label, Settings
 from animarium.robot.wheels import has_wheels
 from animarium.scenario.agents import AgentSettings
+from animarium.scenario.cameras import CAMERAS, check_camera
 from animarium.scenario.evolution import EvolutionSettings
 from animarium.scenario.world import WorldSettings
 
@@ -20,7 +21,9 @@ UNTIL_STOPPED = 1e9
 
 class Scenario(Settings):
     format: Literal[1] = 1
-    label: str = Field(default="", max_length=1000)
+    label: Label = ""
+    camera: Annotated[str, AfterValidator(check_camera)] = CAMERAS[0]
+    """`animarium render` films it by this, unless told otherwise."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     duration: float = Field(default=120.0, gt=0, le=UNTIL_STOPPED)
     """A run lasts this many simulated seconds. `inf` is stored as the most, which is 31 years."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic
 
 from animarium.core import limits
-from animarium.core.documents import parse_yaml, read_text
+from animarium.core.documents import parse_yaml, read_bytes
 from animarium.core.errors import InputError, unknown
 from animarium.core.resources import shipped
 from animarium.core.settings import Model, Origin, check_version, parse
@@ -27,6 +27,8 @@ class SettingsFiles(Generic[Model]):
     def find(self, name_or_path: str | Path) -> Path:
         own = self.shipped()
         path = own.get(str(name_or_path), Path(name_or_path))
+        if not path.is_file():
+            path = own.get(str(name_or_path).lower(), path)
         if path.is_dir():
             raise InputError(f"{path}: is a folder; name a YAML file, such as one in it")
         if not (path.is_file() or path.suffix or len(path.parts) > 1):
@@ -36,7 +38,7 @@ class SettingsFiles(Generic[Model]):
     def read(self, name_or_path: str | Path, overrides: Mapping[str, Any] | None = None) -> Any:
         """Return a file's document, of which only the format has been checked."""
         source = str(name_or_path)
-        document = parse_yaml(read_text(self.find(name_or_path), limits.YAML_BYTES), source)
+        document = parse_yaml(read_bytes(self.find(name_or_path), limits.YAML_BYTES), source)
         return self.overridden(document, source, overrides)
 
     def overridden(self, document: Any, source: str, overrides: Mapping[str, Any] | None) -> Any:

@@ -100,8 +100,9 @@ class WorldSettings(Settings):
         if not isinstance(data, dict):
             return data
         kinds = over_defaults(BUILT_IN_KINDS, data.get("kinds", {}))
-        rate = DEFAULT_PHYSICS_RATE.get(str(data.get("physics")), DEFAULT_PHYSICS_RATE["bullet"])
-        own = {"size": FIELD_SIZE, "cells": {}} if data.get("physics") == "cells" else {}
+        physics = str(data.get("physics")).lower()
+        rate = DEFAULT_PHYSICS_RATE.get(physics, DEFAULT_PHYSICS_RATE["bullet"])
+        own = {"size": FIELD_SIZE, "cells": {}} if physics == "cells" else {}
         return {"rate": rate, **own, **data, "kinds": kinds}
 
     @field_validator("cells", mode="before")

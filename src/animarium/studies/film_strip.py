@@ -1,7 +1,6 @@
 """A film strip shows a run as a row of pictures, as the papers print them."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -10,9 +9,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from animarium.api.running import run
-from animarium.viz.films.frame import Film
+from animarium.viz.films.picture import draw
 from animarium.viz.plots.figures import new_figure
 from animarium.viz.recorded import RecordedRun
+from animarium.viz.solids.camera import Camera, viewpoint
 
 FRAMES, COLUMNS, PIXELS = 10, 5, 360
 
@@ -40,15 +40,12 @@ def film_strip(scenario: str, seed: int, changes: Mapping[str, Any], shot: Shot)
         recorded = RecordedRun(Path(folder))
         name, agent = next(iter(recorded.agents.items()))
         times = np.linspace(shot.start, shot.end, FRAMES).round(1).tolist()
-        with closing(recorded.scenery()) as scenery:
-            film = Film(recorded, scenery)
-            for axes, time in zip(
-                figure.subplots(FRAMES // COLUMNS, COLUMNS).flat, times, strict=True
-            ):
-                links = film.stage(time)[name].links
-                points = np.concatenate(agent.body.robot.surfaces(links))
-                middle = (points.min(axis=0) + points.max(axis=0)) / 2
-                axes.imshow(scenery.shoot(middle.tolist(), shot.distance, PIXELS, shot.pitch))
-                axes.set_title(f"{time:g} s", loc="left", fontsize="medium")
-                axes.set_axis_off()
+        for axes, time in zip(figure.subplots(FRAMES // COLUMNS, COLUMNS).flat, times, strict=True):
+            scene = recorded.scene_at(time)._replace(trails={})
+            points = np.concatenate(agent.body.robot.surfaces(scene.posture(name).links))
+            middle = (points.min(axis=0) + points.max(axis=0)) / 2
+            camera = Camera.at(middle, 1.2 * shot.distance * viewpoint(-shot.pitch), 1)
+            axes.imshow(draw(scene, camera, (PIXELS, PIXELS)))
+            axes.set_title(f"{time:g} s", loc="left", fontsize="medium")
+            axes.set_axis_off()
     return figure

@@ -19,8 +19,7 @@ from animarium.evolution.batch import Batch
 from animarium.evolution.evolution import Evolution
 from animarium.evolution.executors import Workers, result_of
 from animarium.studies.pages import claim_tables
-from animarium.viz.plots.evolution import VECTOR_AND_PREVIEW
-from animarium.viz.plots.figures import save_figure
+from animarium.viz.plots.figures import VECTOR_AND_PREVIEW, save_figure, styled
 
 Returned = TypeVar("Returned")
 Reporter = Callable[[float, float, str], None]
@@ -140,7 +139,8 @@ def conduct(name: str, study: Study) -> Findings:
     """Run a study that `check_study` has passed, and write report.md and claims.csv."""
     with exclusive(study.folder if study.folder.is_dir() else new_folder(study.folder, name)):
         write_atomically(study.folder / _MARKER, _command(name, study.quick) + "\n")
-        findings: Findings = import_module(f"animarium.studies.{name}").conduct(study)
+        with styled():
+            findings: Findings = import_module(f"animarium.studies.{name}").conduct(study)
         sources = {"paper": findings.claims, "target": findings.targets}
         rows = [{"source": s} | vars(c) for s, claims in sources.items() for c in claims]
         study.table("claims", rows)

@@ -3,9 +3,11 @@
 import csv
 import io
 import math
+import warnings
 from collections import defaultdict
 from contextlib import closing
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +18,21 @@ from transforms3d.quaternions import mat2quat
 
 from animarium.core import limits, registry
 from animarium.core.documents import check_format, parse_json, parse_yaml, read_text
-from animarium.core.errors import InputError
+from animarium.core.errors import AnimariumWarning, InputError
 from animarium.core.settings import Origin, parse
 from animarium.core.shapes import Sector
 from animarium.core.signals import Attitude
 from animarium.core.state import explaining_damage, read_state
+from animarium.core.storage import unguarded
 from animarium.runtime.run_folder import FORMAT
+from animarium.runtime.tables import POSES
 from animarium.scenario.agents import AgentSettings
 from animarium.scenario.body_file import BodyFile
+from animarium.scenario.cameras import CAMERAS
 from animarium.scenario.prisms import Prism
 from animarium.scenario.world import Obstacle, WorldSettings
 from animarium.viz.scene import AgentState, Frame, Layout, Scene
 from animarium.viz.world_scene import world_layout
-from animarium.world.bullet.scenery import Scenery
 from animarium.world.geometry import make_pose
 from animarium.world.object_placing import Placed
 from animarium.world.terrain import Heightfield
@@ -53,9 +57,38 @@ def read_summary(folder: Path) -> dict[str, Any]:
 def read_rows(path: Path, start: int = 0) -> list[Row]:
     """Return a table's rows from byte `start` on."""
     text = read_text(path, limits.STATE_BYTES)
+    if (zero := text.find("\0")) >= 0:
+        line = text.count("\n", 0, zero) + 1
+        raise InputError(f"{path}: damaged: it has zero bytes from line {line}, as after a crash")
     if start:
         text = text.partition("\n")[0] + "\n" + text.encode()[start:].decode()
-    return list(csv.DictReader(io.StringIO(text)))
+    lines = io.StringIO(text)
+    rows = map(unguarded, csv.reader(lines)) if "'" in text else csv.reader(lines)
+    header = next(rows, [])
+    # A last row that lacks cells was cut off, which `check_tables` reports.
+    whole = [row for row in rows if row and (len(row) >= len(header) or lines.tell() < len(text))]
+    return [dict(zip_longest(header, row[: len(header)], fillvalue="")) for row in whole]
+
+
+def check_tables(folder: Path) -> None:
+    """Warn of each table that has less in it than the run or the evolution wrote."""
+    summary, sizes, short = read_summary(folder), dict[str, int](), []
+    if (path := folder / "state.npz").is_file():
+        with explaining_damage(path):
+            sizes = read_state(path).get("tables", {}).get("sizes", {})
+    for name, size in sizes.items():
+        short += [name] * ((folder / name).is_file() and (folder / name).stat().st_size < size)
+    if (path := folder / "history.csv").is_file():
+        short += [path.name] * (len(read_rows(path)) < summary.get("generations", 0))
+    for name in short:
+        advice = f"{folder / name} is shorter than when it was written; only what is left is drawn"
+        warnings.warn(advice, AnimariumWarning, stacklevel=1)
+
+
+def stored_camera(folder: Path) -> str:
+    """Return the camera that a folder's scenario names. One from before there were any has none."""
+    with explaining_damage(path := folder / "scenario.yaml"):
+        return str(parse_yaml(read_text(path), str(path)).get("camera") or CAMERAS[0])
 
 
 def without_rules(world: dict[str, Any]) -> dict[str, Any]:
@@ -106,19 +139,24 @@ class RecordedRun:
         agents = self.agents.values()
         return world_layout(self.label, self.world, self.obstacles, self.heightfields, agents)
 
-    def scenery(self) -> Scenery:
-        """Return the layout loaded into PyBullet's renderer. The caller closes it."""
-        layout, robots = self.layout, {name: self.layout.robot(name) for name in self.agents}
-        meshed = [name for name, robot in robots.items() if robot.urdf in self._own_bodies]
-        return Scenery(layout.size, layout.boxes, layout.hills, layout.kinds, robots, meshed)
+    @cached_property
+    def meshed(self) -> list[str]:
+        return [name for name, agent in self.agents.items() if agent.body.text in self._own_bodies]
+
+    @cached_property
+    def times(self) -> list[float]:
+        return sorted({time for path in self.paths.values() for time in path["time"].tolist()})
+
+    def caption(self, time: float) -> str:
+        return f"{time:.1f} s"
 
     def scene_at(self, time: float) -> Scene:
         agents, trails = {}, {}
         for name in self.agents:
             times = (path := self.paths[name])["time"]
             recent = (times <= time) & (times > time - TRAIL_SECONDS / len(self.paths))
-            trails[name] = np.column_stack([path["x"][recent], path["y"][recent]])
-            if times[0] <= time <= times[-1]:
+            trails[name] = np.column_stack([path[axis][recent] for axis in "xyz"])
+            if times[0] - 1e-9 <= time <= times[-1] + 1e-9:
                 agents[name] = self._state_at(name, time)
         items = {name: (x, y, 1.0) for name, (_, x, y) in self.items_at(time).items()}
         frame = Frame(time, 0, agents, items, self.objects_at(time))
@@ -137,21 +175,54 @@ class RecordedRun:
     def _signals(self) -> dict[str, Columns]:
         return {name: self.signals(name) for name in self.agents}
 
+    @cached_property
+    def _poses(self) -> dict[str, NDArray[np.float64]]:
+        """These are rows of a time, a quaternion and joint angles, where the folder has them."""
+        rows = defaultdict[str, list[list[str]]](list)
+        with explaining_damage(path := self.folder / POSES):
+            for row in self._rows(path) if path.is_file() else ():
+                turned = (row[key] for key in ("time", "qx", "qy", "qz", "qw"))
+                rows[row["agent"]].append([*turned, *row["joints"].split()])
+            # Another body may have had the name before.
+            return {
+                n: np.array([r for r in own if len(r) == len(own[-1])], float)
+                for n, own in rows.items()
+            }
+
     def _state_at(self, name: str, time: float) -> AgentState:
-        path, signals, tilt = self.paths[name], self._signals[name], np.eye(3)
-        row = int(np.searchsorted(path["time"], time))
+        """Return an agent's state between two rows, or at the first if it jumps between them."""
+        path = self.paths[name]
+        row = max(int(np.searchsorted(path["time"], time + 1e-9)) - 1, 0)
+        pair = {key: values[row : row + 2] for key, values in path.items()}
+        if self.layout.jumps(np.column_stack([pair["x"], pair["y"]])).any():
+            time = pair["time"][0]
+        pair["yaw"] = np.unwrap(pair["yaw"])
+        *place, yaw = (
+            float(np.interp(time, pair["time"], pair[k])) for k in ("x", "y", "z", "yaw")
+        )
+        poses = self._poses.get(name)
+        if poses is None or time < poses[0, 0]:
+            turned, joints = self._from_signals(name, time, yaw)
+        else:
+            near = poses[int(np.searchsorted(poses[:, 0], time + 1e-9)) - 1 :][:2].copy()
+            near[-1, 1:5] *= math.copysign(1, near[0, 1:5] @ near[-1, 1:5])
+            values = [float(np.interp(time, near[:, 0], column)) for column in near.T[1:]]
+            turned, joints = values[:4], values[4:]
+        return AgentState([*place, *turned], joints, fields=self._fields[name])
+
+    def _from_signals(self, name: str, time: float, yaw: float) -> tuple[list[float], list[float]]:
+        """Return a quaternion and joint angles, for planar physics or a folder with no poses."""
+        signals, tilt, joints = self._signals[name], np.eye(3), []
         if parts := [
             v for n, v in signals.items() if n.startswith("sensors/attitude/orientation/")
         ]:
             nearest = np.abs(signals["time"] - time).argmin()
             tilt = Attitude([values[nearest] for values in parts]).rotation
-        turned = euler2mat(0, 0, path["yaw"][row] - np.arctan2(tilt[1, 0], tilt[0, 0])) @ tilt
-        pose = [*(path[axis][row] for axis in "xyz"), *np.roll(mat2quat(turned), -1)]
-        joints = []
+        turned = euler2mat(0, 0, yaw - np.arctan2(tilt[1, 0], tilt[0, 0])) @ tilt
         for joint in self.layout.robot(name).moving_joints:
             trace = signals.get(f"joint_states/{joint.name}/position")
             joints.append(joint.start if trace is None else np.interp(time, signals["time"], trace))
-        return AgentState(pose, joints, fields=self._fields[name])
+        return np.roll(mat2quat(turned), -1).tolist(), joints
 
     def _read_setting(self) -> None:
         """Read the setting from state.npz, and what was removed on the way from scenario.yaml."""
@@ -211,9 +282,20 @@ class RecordedRun:
 
     def signals(self, agent: str) -> Columns:
         """Return an agent's trace, which is empty if it was not traced."""
-        path = self.folder / "signals" / f"{agent}.csv"
+        return (
+            self._columns(self.folder / "signals" / f"{agent}.csv") if agent in self.agents else {}
+        )
+
+    def views(self, agent: str) -> dict[str, Columns]:
+        """Return the views of its inner state that were recorded, by name."""
+        paths = (
+            sorted((self.folder / "views" / agent).glob("*.csv")) if agent in self.agents else ()
+        )
+        return {path.stem: own for path in paths if (own := self._columns(path))}
+
+    def _columns(self, path: Path) -> Columns:
         with explaining_damage(path):
-            rows = self._rows(path) if agent in self.agents and path.is_file() else []
+            rows = self._rows(path) if path.is_file() else []
             return as_columns(rows, rows[0]) if rows else {}
 
 

@@ -159,7 +159,7 @@ class Scene(NamedTuple):
     frame: Frame
     cells: Cells = Cells()
     trails: Mapping[str, Floats] = {}
-    """Each agent's recent places are rows of x and y, where the source remembers them."""
+    """Each agent's recent places are rows of x, y and perhaps z, if the source has them."""
 
     def agents(self) -> dict[str, AgentState]:
         """Return the agents in both the frame and the layout, which may arrive apart."""

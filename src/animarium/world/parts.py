@@ -155,7 +155,7 @@ def read_sensor(sensor: Sensor[Any], topic: str) -> Signal:
     return signal
 
 
-def unfit(place: str, error: Exception) -> InputError:
+def unfit(place: str, error: BaseException) -> InputError:
     """Return the message for a part that could not be set up."""
     refused = isinstance(error, ValueError)
     return InputError(f"{place}: {error}" if refused else str(StageError(place, error)))

@@ -102,6 +102,7 @@ def _save_body(world: World, body: Body) -> State:
 def restore_world(scenario: Scenario, state: State, origin: Origin) -> World:
     with _building(scenario) as world:
         world.set_tick(int(state["tick"]))
+        world.renewed = world.tick
         world.items.restore(state["items"])
         world.set_obstacles(
             {str(name): parse(Obstacle, box, name) for name, box in state["obstacles"].items()}

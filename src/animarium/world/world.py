@@ -43,6 +43,8 @@ class RuleOwner(Protocol):
 class World(WorldInterface):
     """A world starts empty, and is filled and stepped by the loop. Close it to free its physics."""
 
+    renewed = 0
+    """Its physics was built, restored or renewed at this tick."""
     divisible: ClassVar[bool] = True
     """This says whether its agents and its environment can be saved and loaded apart."""
 
@@ -114,7 +116,7 @@ class World(WorldInterface):
                 if sensor.Rule:
                     body.rules[topic] = sensor.Rule(settings, self, random, body, link)
                 prepare_sensor(sensor, body.rules.get(topic))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise unfit(f"agents.{agent.name}.{field}", error) from None
 
     def add_rules(self) -> None:
@@ -126,7 +128,7 @@ class World(WorldInterface):
                 self.rules[name].prepare()
                 if self.worlds.witness and isinstance(self.rules[name], Kernel):
                     self.worlds.rules[name] = self.rules[name]
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise unfit(f"world.rules.{name}", error) from None
 
     def remove_bodies(self, names: Iterable[str]) -> None:

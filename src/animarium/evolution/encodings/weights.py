@@ -25,7 +25,7 @@ class WeightsEncoding(Encoding):
         network = registry.find("controller", settings.type)
         try:
             self.chromosomes = (network.checked_size(settings, len(senses), len(self._outputs)),)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise unfit(f"agents.{agent.name}.controller", error) from None
         self._shape = settings.model_dump(mode="json", exclude={"type", "genome"})
 

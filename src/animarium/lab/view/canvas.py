@@ -8,13 +8,15 @@ import numpy as np
 import viser
 
 from animarium.core.shapes import HILL_COLOUR
-from animarium.lab.view import figures, ground
-from animarium.lab.view.camera import Camera, aim, framing
+from animarium.lab.view.batches import Batches, as_light
+from animarium.lab.view.camera import aim, camera_of
 from animarium.lab.view.labels import Label, Labels
-from animarium.lab.view.solids import Batches, Piece, as_light
 from animarium.lab.view.trails import Trails
 from animarium.viz.live_world import LatestScene
 from animarium.viz.scene import BOND_COLOUR, AgentState, Layout, Posture, Scene
+from animarium.viz.solids import figures, ground
+from animarium.viz.solids.camera import overview
+from animarium.viz.solids.pieces import Piece
 
 SENSING = 12
 """With more agents than this, only the selected one shows its fields."""
@@ -58,11 +60,11 @@ class View:
     def draw(self) -> None:
         if not self._reader.ready:
             return
-        scene, camera, shows = self._reader.scene, Camera.of(self._client), dict(self.shows)
+        scene, camera, shows = self._reader.scene, camera_of(self._client), dict(self.shows)
         layout, frame, cells, _ = scene
         with self._client.atomic():
             if self._differs("framing", layout.label, layout.size, camera.aspect):
-                aim(self._client, framing(scene, camera.aspect))
+                aim(self._client, overview(layout, camera.aspect))
             if self._differs("layout", layout):
                 self._arrange(layout)
             if self._differs("things", layout, frame.items, frame.objects, _Same(cells.spheres)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import viser
 
-from animarium.lab.view.camera import Camera
+from animarium.viz.solids.camera import Camera
 
 LETTER, LINE = 0.021, 0.055
 """These are a letter's width and a label's height, in half heights of a view of 700 pixels."""

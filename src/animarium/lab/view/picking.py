@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from animarium.lab.view.ground import entries
 from animarium.viz.scene import Scene
+from animarium.viz.solids.ground import entries
 
 SLACK = 0.012
 """A click may miss by this many radians."""

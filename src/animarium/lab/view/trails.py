@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 
 import numpy as np
 
-from animarium.lab.view.figures import LIFT
-from animarium.lab.view.ground import height_under
 from animarium.viz.scene import Scene
+from animarium.viz.solids.figures import LIFT
+from animarium.viz.solids.ground import height_under
 from animarium.world.geometry import Floats
 
 POINTS = 3000

@@ -5,10 +5,10 @@ import os
 from contextlib import suppress
 
 from animarium.lab.page.key import title
-from animarium.lab.view.solids import unit_meshes
 from animarium.lab.worlds import inner  # noqa: F401
 from animarium.lab.worlds.process import TEMPLATE_SCENARIO
 from animarium.runtime.simulation import simulate
+from animarium.viz.solids.pieces import unit_meshes
 
 if scenario := os.environ.get(TEMPLATE_SCENARIO):
     # The first world meets any fault again, and reports it.

@@ -44,26 +44,27 @@ def as_collision(visual: ElementTree.Element, locator: Locator) -> ElementTree.E
 
 def _replace_mesh(collision: ElementTree.Element, locator: Locator) -> None:
     if (mesh := collision.find("geometry/mesh")) is not None:
-        points = _vertices(locator.locate(mesh.get("filename", "")))
+        if not (path := locator.locate(mesh.get("filename", ""))).is_file():
+            raise InputError(f"its collision mesh {path} is missing")
+        points, _ = read_mesh(path)
         _enclose(collision, points * read_numbers(mesh, "scale", "1 1 1"))
 
 
-def _vertices(path: Path) -> Any:
+def read_mesh(path: Path) -> tuple[Any, Any]:
+    """Return a mesh's vertices in metres, and its faces."""
     import trimesh
 
     logging.getLogger("trimesh").setLevel(logging.ERROR)  # it logs a traceback for a lost texture
-    if not path.is_file():
-        raise InputError(f"its collision mesh {path} is missing")
     try:
         scene = trimesh.load_scene(path, skip_materials=True)
         if path.suffix.lower() == ".dae":  # the one format whose units ROS tools heed
             scene = scene.convert_units("meters")
-        points = scene.to_mesh().vertices
+        points = (mesh := scene.to_mesh()).vertices
     except Exception as error:
         raise InputError(f"{path}: cannot be read as a mesh: {error}") from None
     if not (len(points) and np.isfinite(points).all()):
         raise InputError(f"{path}: holds no mesh; accepted: STL, OBJ or DAE")
-    return np.array(points)
+    return np.array(points), np.array(mesh.faces)
 
 
 def _enclose(collision: ElementTree.Element, points: Any) -> None:

@@ -43,7 +43,7 @@ class LoneNode:
         self._latest: dict[str, tuple[int, Signal]] = {}
         self._sent: Mapping[str, Signal] = {}
         self._steps = 0
-        self._failure: Exception | None = None
+        self._failure: BaseException | None = None
         self._halted, self._began = "", time.monotonic()
         self._clock_read = self._now, time.monotonic()
         self._subscriptions = {}
@@ -115,7 +115,7 @@ class LoneNode:
             self._publish(
                 {v: stage.view(v) for v, p in self._views.items() if p.listeners}, self._views
             )
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             own = isinstance(error, StageError)
             self._failure = error if own else StageError(self._runner.node.name, error)
         self._steps += 1

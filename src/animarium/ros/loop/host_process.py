@@ -50,8 +50,9 @@ def main() -> int:
     prepare_environment()
     from animarium.ros.graph import Graph
     from animarium.ros.loop.host import Host
+    from animarium.runtime.stalls import reporting_stalls
 
-    with Graph(arguments.namespace, sim_time=True) as graph:
+    with Graph(arguments.namespace, sim_time=True) as graph, reporting_stalls():
         node = graph.node(f"_host_{arguments.name}")
         origin = Origin(known_types=frozenset(arguments.type))
         host = Host(graph, node, arguments.key, arguments.name, origin)

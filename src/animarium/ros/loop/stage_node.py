@@ -98,5 +98,5 @@ class StageNode:
                     self._markers.offer(stamp, runner.stage)
         except StageError as error:
             self._report(failed=str(error))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._report(failed=str(StageError(runner.node.name, error)))

@@ -85,7 +85,7 @@ class Batch:
         try:
             rule.prepare()
             return KernelCaller(name, key, rule, self._rows, None)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise unfit(name, error) from None
 
     def set_running(self, running: Mask) -> None:

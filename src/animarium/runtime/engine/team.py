@@ -70,7 +70,7 @@ class Team:
             prepare_sensor(sensor, rule)
             self.sensors.append(KernelCaller(name, topic, sensor, rows, self.topics[topic]))
             self.rules += [KernelCaller(name, topic, rule, rows, None)] if rule else []
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise unfit(f"agents.{self.agent.name}.{topic.replace('/', '.')}", error) from None
 
     def _firing(self, node: NodeDescription, brains: Brains | None) -> Firing:

@@ -113,12 +113,12 @@ class StageRunner:
                 "captions": dict(type(self.stage).captions),
                 "lines": [[np.array(line.points).tolist(), line.colour] for line in lines],
             }
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return {"views": {f"{type(error).__name__}: {error}": {}}, "captions": {}, "lines": []}
 
     def save(self) -> State:
         try:
             own = self.stage.save()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise StageError(self.node.name, error) from error
         return {"own": own, **save_streams(self.stage, self._random), "samples": self.inbox.save()}

@@ -127,7 +127,7 @@ def _draw_scenes(scenes: Mapping[str, Mapping[str, Any]]) -> Figure:
             )
         axes.scatter(*learning.SPOT, s=90, color="red")
         for name, path in paths.items():
-            colour = "k" if name == learning.PREY else "tab:orange"
+            colour = "k" if name == learning.PREY else "C1"
             axes.plot(*np.transpose(path), color=colour, lw=1)
             axes.plot(*path[0], "s", color=colour, ms=4)
         axes.set(

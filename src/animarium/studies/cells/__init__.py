@@ -4,8 +4,10 @@ from statistics import fmean
 
 from animarium.studies.cells import competition, trials
 from animarium.studies.frame import Claim, Findings, Study
-from animarium.viz.cells.pictures import draw_scene
+from animarium.viz.cells.footage import cell_scene
+from animarium.viz.films.picture import draw
 from animarium.viz.plots.figures import new_figure
+from animarium.viz.solids.camera import Camera, viewpoint
 
 PAPER = 'Utimula, "Artificial Life using a Book and Bookmarker".'
 SEEDS = range(100, 106)
@@ -39,7 +41,8 @@ def _transport(study: Study, seeds: range) -> list[Claim]:
         runs = study.map(
             "transport", trials.transport_trial, [(s, delta, 20_000) for s in seeds], keep=False
         )
-        axes.imshow(draw_scene(runs[0][1], (trials.TRANSPORT_SIDE,) * 2, 4))
+        scene = cell_scene(runs[0][1], (trials.TRANSPORT_SIDE,) * 2)
+        axes.imshow(draw(scene, Camera.at((0, 0, 0), 7 * viewpoint(60), 1), (520, 520)))
         axes.set(title=f"Δs = {delta:g}", xticks=[], yticks=[])
         rows += [row for row, _ in runs]
         body[delta], fragments[delta] = (

@@ -19,7 +19,7 @@ def compete(study: Study, seeds: range) -> list[Claim]:
         jobs = [(seed, *size, {"predation": predation}) for seed in seeds]
         runs = study.map("competition", competition_trial, jobs)
         for seed, run in zip(seeds, runs, strict=True):
-            for tribe, colour in zip(TRIBES, ("tab:red", "tab:blue"), strict=True):
+            for tribe, colour in zip(TRIBES, ("C3", "C0"), strict=True):
                 name = tribe if seed == seeds[0] else None
                 axes.plot(
                     [r["step"] for r in run], [r[tribe] for r in run], colour, lw=0.8, label=name

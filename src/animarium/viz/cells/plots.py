@@ -12,7 +12,7 @@ from animarium.runtime.tables import POPULATION
 from animarium.viz.cells.descent import descent
 from animarium.viz.cells.portraits import portraits
 from animarium.viz.cells.stored import stored_phylogeny
-from animarium.viz.plots.figures import label, new_figure, plain, save_figure
+from animarium.viz.plots.figures import Drawings, label, new_figure, plain
 from animarium.viz.recorded import as_columns, read_rows
 
 PANELS = {
@@ -25,14 +25,14 @@ PANELS = {
 }
 
 
-def plot_cells(folder: Path, summary: dict[str, Any]) -> list[Path]:
-    """Write population.png, and descent.png and bodies.png once there have been surveys."""
+def plot_cells(folder: Path, summary: dict[str, Any]) -> Drawings:
+    """Draw the population, and descent and bodies once there have been surveys."""
     phylogeny, figures = stored_phylogeny(folder), {"population": _population(folder, summary)}
     if len(phylogeny.sizes) > 1:
         figures["descent"] = descent(phylogeny)
     if phylogeny.samples:
         figures["bodies"] = portraits(phylogeny)
-    return [path for name, own in figures.items() for path in save_figure(own, folder / name)]
+    yield from figures.items()
 
 
 def _population(folder: Path, summary: dict[str, Any]) -> Figure:
@@ -53,10 +53,8 @@ def _population(folder: Path, summary: dict[str, Any]) -> Figure:
             panels["transported"].plot(
                 steps[1:], np.diff(columns["transported"]) / np.diff(steps), **style
             )
-            for colour in ("red", "green", "blue"):
-                panels["colour"].plot(
-                    steps, columns[f"absorbs_{colour}"], color=f"tab:{colour}", lw=1
-                )
+            for colour, ink in (("red", "C3"), ("green", "C2"), ("blue", "C0")):
+                panels["colour"].plot(steps, columns[f"absorbs_{colour}"], color=ink, lw=1)
             tribes = [name for name in columns if name.startswith("cells/")]
             for name in tribes if field is None and len(tribes) > 1 else ():
                 panels["cells"].plot(

@@ -31,7 +31,7 @@ def _draw(axes: Axes, specimen: Specimen) -> None:
         colour = tuple((1 - traits[:3]).tolist())
         axes.add_patch(Circle(places[cell, :2], float(traits[-1]), fc=colour, ec="0.3"))
     for bond in specimen.bonds:
-        axes.plot(*places[list(bond), :2].T, color="tab:orange", lw=1.5)
+        axes.plot(*places[list(bond), :2].T, color="C1", lw=1.5)
     reach = max(np.abs(places[:, :2]).max() + 0.2, LEAST_REACH)
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from animarium.core.state import explaining_damage
-from animarium.viz.plots.figures import label, new_figure, plain, save_figure
+from animarium.viz.plots.figures import Drawings, label, new_figure, plain
 from animarium.viz.recorded import read_rows
 
 
-def plot_drive(folder: Path, summary: dict[str, Any]) -> list[Path]:
+def plot_drive(folder: Path, summary: dict[str, Any]) -> Drawings:
     times: dict[str, list[float]] = {}
     with explaining_damage(path := folder / "events.csv"):
         for row in read_rows(path):
@@ -22,4 +22,4 @@ def plot_drive(folder: Path, summary: dict[str, Any]) -> list[Path]:
     axes.set_yticks(range(len(times)), list(map(plain, times)))
     axes.set_xlim(-0.01 * end, max(end, 1))
     label(axes, "time (s)", "", f"The events of {agent}")
-    return save_figure(figure, folder / "run")
+    yield "run", figure

@@ -9,11 +9,9 @@ from matplotlib.axes import Axes
 
 from animarium.core.documents import parse_json, read_text
 from animarium.core.state import explaining_damage
-from animarium.viz.plots.figures import confidence, label, new_figure, plain, save_figure
+from animarium.viz.plots.figures import Drawings, confidence, label, new_figure, plain
 from animarium.viz.plots.network import draw_network
 from animarium.viz.recorded import Columns, as_columns, read_rows, read_summary
-
-VECTOR_AND_PREVIEW = ("svg", "png")
 
 
 def read_history(folder: Path) -> Columns:
@@ -23,7 +21,7 @@ def read_history(folder: Path) -> Columns:
         return as_columns(rows, ("generation", "best", "mean", *rivalry))
 
 
-def plot_evolution(folder: Path) -> list[Path]:
+def plot_evolution(folder: Path) -> Drawings:
     history, summary = read_history(folder), read_summary(folder)
     sides = {"agent": ""} | ({"opponent": "opponent_"} if "opponent_best" in history else {})
     figure = new_figure(3 + 4 * len(sides), 4)
@@ -33,18 +31,19 @@ def plot_evolution(folder: Path) -> list[Path]:
         axes.legend(frameon=False)
         axes.locator_params("x", integer=True)
         label(axes, "generation", "fitness", f"{summary.get(key)}, seed {summary.get('seed')}")
-    paths = save_figure(figure, folder / "fitness", VECTOR_AND_PREVIEW)
+    yield "fitness", figure
     champion = folder / "champion.json"
     if champion.is_file() and "network" in parse_json(read_text(champion), str(champion)):
         figure = new_figure(9, 6.5)
         draw_network(figure.subplots(), champion)
-        paths += save_figure(figure, folder / "network", VECTOR_AND_PREVIEW)
+        yield "network", figure
     if (folder / "tournament.csv").is_file():
-        paths += _plot_tournament(folder, [str(summary.get(key)) for key in ("agent", "opponent")])
-    return paths
+        yield from _plot_tournament(
+            folder, [str(summary.get(key)) for key in ("agent", "opponent")]
+        )
 
 
-def _plot_tournament(folder: Path, names: Sequence[str]) -> list[Path]:
+def _plot_tournament(folder: Path, names: Sequence[str]) -> Drawings:
     """Draw each side's fitness against every generation of the other. Progress fades upwards."""
     with explaining_damage(path := folder / "tournament.csv"):
         columns = ("generation", "opponent_generation", "fitness", "opponent_fitness")
@@ -58,7 +57,7 @@ def _plot_tournament(folder: Path, names: Sequence[str]) -> list[Path]:
         axes.locator_params(integer=True)
         title = f"The best {names[side]} of each generation"
         label(axes, f"generation of {names[side]}", f"generation of {names[1 - side]}", title)
-    return save_figure(figure, folder / "tournament", VECTOR_AND_PREVIEW)
+    yield "tournament", figure
 
 
 def draw_histories(axes: Axes, groups: Mapping[str, Sequence[Columns]], column: str) -> None:
@@ -88,7 +87,7 @@ def draw_scores(axes: Axes, groups: Mapping[str, Sequence[float]], what: str) ->
     label(axes, "", what)
 
 
-def plot_batch(folder: Path) -> list[Path]:
+def plot_batch(folder: Path) -> Drawings:
     summary, histories, scores = read_summary(folder), defaultdict(list), defaultdict(list)
     with explaining_damage(path := folder / "results.csv"):
         for row in read_rows(path):
@@ -103,4 +102,4 @@ def plot_batch(folder: Path) -> list[Path]:
     draw_histories(left, histories, "best")
     draw_scores(right, scores, "champion's fitness on unseen layouts")
     figure.supxlabel(plain(caption), fontsize="small")
-    return save_figure(figure, folder / "results", VECTOR_AND_PREVIEW)
+    yield "results", figure

@@ -1,7 +1,6 @@
 """This module plots a run: the paths among the items, and each agent's signals over time."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,15 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon, Rectangle
 
 from animarium.core.shapes import OBSTACLE_SHADE, TRAIL_COLOUR, stone
-from animarium.viz.plots.figures import label, new_figure, plain, save_figure
+from animarium.viz.plots.figures import Drawings, label, new_figure, plain
 from animarium.viz.plots.signals import MAX_LEGEND, draw_signals, need_colour, needs_of
+from animarium.viz.plots.views import draw_views
 from animarium.viz.recorded import Columns, RecordedRun
 
 DETAILED_AGENTS = 10
 
 
-def plot_run(run: RecordedRun) -> list[Path]:
-    """Write run.png, with the paths and first agent's signals, and signals/NAME.png for others."""
+def plot_run(run: RecordedRun) -> Drawings:
+    """Draw the paths with the first agent's signals, then the others' signals, and any views."""
     traced = {name: run.signals(name) for name in list(run.paths)[:DETAILED_AGENTS]}
     first, *others = [name for name, signals in traced.items() if signals] or [""]
     figure = new_figure(13.5 if first else 7, 7)
@@ -27,11 +27,13 @@ def plot_run(run: RecordedRun) -> list[Path]:
     _draw_paths(axes, run, traced)
     if first:
         draw_signals(halves[1], run, first, traced[first])
-    paths = save_figure(figure, run.folder / "run")
+    yield "run", figure
     for name in others:
         draw_signals(figure := new_figure(7, 7), run, name, traced[name])
-        paths += save_figure(figure, run.folder / "signals" / name)
-    return paths
+        yield f"signals/{name}", figure
+    for name in traced:
+        if views := run.views(name):
+            yield f"views/{name}", draw_views(name, views)
 
 
 def _draw_arena(axes: Axes, run: RecordedRun) -> None:

@@ -14,7 +14,7 @@ from animarium.viz.recorded import Columns, RecordedRun
 
 MAX_LEGEND = 8
 NEED = "need/"
-_NEED_COLOURS = {"fatigue": "tab:red", "thirst": "tab:blue", "hunger": "tab:green"}
+_NEED_COLOURS = {"fatigue": "C3", "thirst": "C0", "hunger": "C2"}
 _PANELS = {
     "joint_commands": ("motors (SI units)", "(.*)"),
     "sensors/eye": ("eye: distance to what it sees (m)", "(.*)"),

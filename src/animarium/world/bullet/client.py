@@ -62,12 +62,11 @@ class BulletClient:
         orientation: Any,
         rate: int = 0,
         visible: bool = False,
-        meshes: bool = False,
     ) -> int:
         """Load a body with its root link's frame at the given place, to be stepped at `rate`."""
         flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
         with tempfile.TemporaryDirectory() as folder, _silenced():
-            (file := Path(folder, "body.urdf")).write_bytes(prepared(robot, rate, visible, meshes))
+            (file := Path(folder, "body.urdf")).write_bytes(prepared(robot, rate, visible))
             try:
                 options = {"flags": flags, "useFixedBase": robot.anchored}
                 return int(self.loadURDF(str(file), position, orientation, **options))

@@ -1,7 +1,7 @@
 """This back end simulates rigid bodies in PyBullet."""
 
 import math
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +32,7 @@ LONG_TURN = 4
 only those of things that are near each other are listed, and all of them after its last step."""
 SPEEDUP = GRAVITY / 2
 """A wheeled body is taken to gain at most this many metres per second in a second."""
+APART = 100.0
 GROUND, WALL = "ground", "wall"
 
 
@@ -55,9 +56,11 @@ class BulletPhysics:
         )
         self._rate = settings.rate
         self.bodies: dict[str, BulletBody] = {}
-        self.near_things: Container[str] = ()
+        self.near_things: Collection[str] = ()
         """In the last step these were at, or very near, something other than the ground."""
         self._obstacles: dict[str, int] = {}
+        self._recalled: dict[str, list[Touch]] = {}
+        """A restored body has no contacts until the next step, so its last are kept here."""
         ground = bullet.createMultiBody(0, bullet.createCollisionShape(pybullet.GEOM_PLANE))
         bullet.changeDynamics(ground, -1, lateralFriction=1)
         self._grounds, self._sight = {ground}, Sight(bullet, ground)
@@ -112,6 +115,7 @@ class BulletPhysics:
     def remove(self, name: str) -> None:
         if name in self.bodies:  # it is absent if it could not be added
             self._discard(self.bodies.pop(name).id)
+            self._recalled.pop(name, None)
 
     def stand(self, name: str, pose: Floats) -> None:
         self.bodies[name].stand(pose)
@@ -121,6 +125,7 @@ class BulletPhysics:
 
     def advance(self, steps: int) -> set[Contact]:
         bullet, grounds, bodies = self._bullet, self._grounds, self.bodies.values()
+        self._recalled.clear()
         # Objects rest on many points, which are slow to list.
         everything = [(body.id,) for body in bodies] if self.objects.ids else [()]
         likely = self._likely_contacts(steps) if steps >= LONG_TURN else ()
@@ -167,6 +172,8 @@ class BulletPhysics:
 
     def touches(self, name: str, link: str | None = None) -> list[Touch]:
         """Return where a body or one link touched something in the last step, the ground too."""
+        if name in self._recalled:
+            return [touch for touch in self._recalled[name] if link in (None, touch.link)]
         body = self.bodies[name]
         only = {} if link is None else {"linkIndexA": body.links[link]}
         return [
@@ -224,11 +231,37 @@ class BulletPhysics:
         return ranges
 
     def save(self, name: str) -> State:
-        return self.bodies[name].save() | {"grips": self.grips.save(name)}
+        return self.bodies[name].save() | {
+            "grips": self.grips.save(name),
+            "touches": list(map(list, self.touches(name))),
+            "near": name in self.near_things,
+        }
 
     def restore(self, name: str, state: State) -> None:
         self.bodies[name].restore(state)
         self.grips.restore(name, state.get("grips", {}))
+        links = self.bodies[name].links
+        self._recalled[name] = [
+            Touch(link, str(other), float(force), (float(x), float(y), float(z)))
+            for link, other, force, (x, y, z) in state.get("touches", ())
+            if link in links and other in self.names.values()
+        ]
+        self.near_things = {*self.near_things, *[name] * bool(state.get("near"))}
+
+    def renew(self) -> None:
+        """Forget what a save cannot hold, which leaves the physics as a restored one would be."""
+        bodies = {name: self.save(name) for name in self.bodies}
+        objects = {name: self.objects.save(name) for name in self.objects.ids}
+        for name in bodies:
+            self.grips.forget(name)
+        ids = (*(body.id for body in self.bodies.values()), *self.objects.ids.values())
+        for number, own in enumerate(ids, 1):  # far apart, where their contacts lapse
+            self._bullet.resetBasePositionAndOrientation(own, (0, 0, APART * number), (0, 0, 0, 1))
+        self._bullet.performCollisionDetection()
+        for name, placed in objects.items():
+            self.objects.restore(name, placed)
+        for name, state in bodies.items():
+            self.restore(name, state)
 
     def close(self) -> None:
         self._bullet.disconnect()

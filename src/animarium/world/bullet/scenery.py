@@ -1,6 +1,6 @@
 """The scenery poses a world again in PyBullet, for its software renderer, and simulates nothing."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from weakref import finalize
 
@@ -64,7 +64,6 @@ class Scenery:
         heightfields: Iterable[Heightfield],
         kinds: Mapping[str, ItemLook | ItemKind],
         robots: Mapping[str, Robot],
-        meshed: Collection[str] = (),
     ) -> None:
         self._kinds, self._bullet = kinds, BulletClient()
         self.close = finalize(self, self._bullet.disconnect)
@@ -82,10 +81,9 @@ class Scenery:
         self._items: dict[str, int] = {}
         self._objects: dict[tuple[str, LooseObject], int] = {}
         self._bodies = {
-            name: self._bullet.load(robot, (0, 0, 0), UPRIGHT, visible=True, meshes=name in meshed)
+            name: self._bullet.load(robot, (0, 0, 0), UPRIGHT, visible=True)
             for name, robot in robots.items()
         }
-        self._projection = np.eye(4)
 
     def _prop(self, colour: Colour, at: Sequence[float], shape: int, **size: Any) -> int:
         visual = self._bullet.createVisualShape(shape, rgbaColor=(*colour, 1), **size)
@@ -135,7 +133,6 @@ class Scenery:
         lens = self._bullet.computeProjectionMatrixFOV(
             FIELD_OF_VIEW, 1, distance / 20, distance * 4
         )
-        self._projection = np.reshape(view, (4, 4)) @ np.reshape(lens, (4, 4))
         return Image.fromarray(self._draw(size, size, view, lens))
 
     def photograph(self, camera: Transform, lens: CameraIntrinsics) -> NDArray[np.uint8]:
@@ -155,10 +152,3 @@ class Scenery:
             flags=pybullet.ER_NO_SEGMENTATION_MASK,
         )[2]  # fmt: skip
         return np.array(pixels, np.uint8).reshape(height, width, 4)[:, :, :3]
-
-    def project(self, points: Any, size: int) -> list[tuple[float, float]]:
-        """Return where points (x, y, z) lie in the latest picture, in pixels."""
-        clip = np.array([(x, y, z, 1) for x, y, z in points]) @ self._projection
-        depth = np.maximum(clip[:, 3], 1e-3)
-        x, y = size * (1 + clip[:, 0] / depth) / 2, size * (1 - clip[:, 1] / depth) / 2
-        return list(zip(x, y, strict=True))

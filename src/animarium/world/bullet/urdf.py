@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import astuple
 from itertools import combinations_with_replacement
-from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -32,18 +31,17 @@ SKID_INERTIA = 2.0
 """The wheels of a skid-steered body get this many times the inertia that its mass has at their
 rims. With less, PyBullet's sliding friction depends on the heading, and it turns by fits."""
 TURNING = ("revolute", "continuous")
-DRAWN_MESHES = (".stl", ".obj", ".dae")
 
 
-def prepared(robot: Robot, rate: int, visible: bool, meshes: bool) -> bytes:
-    """Return the URDF for PyBullet. Only with `meshes` does it refer to other files."""
+def prepared(robot: Robot, rate: int, visible: bool) -> bytes:
+    """Return the URDF for PyBullet. It refers to no other file."""
     document = ElementTree.fromstring(robot.urdf.lstrip())
     links, joints = (
         {element.get("name", ""): element for element in document.findall(tag)}
         for tag in ("link", "joint")
     )
     for link in links.values():
-        _dress(link, visible, meshes)
+        _dress(link, visible)
     needed = {robot.root}
     for joint in reversed(robot.joints):  # a link that is only a frame would cost time
         matters = any(c.tag in ("inertial", "collision", "visual") for c in links[joint.child])
@@ -73,16 +71,10 @@ def prepared(robot: Robot, rate: int, visible: bool, meshes: bool) -> bytes:
     return bytes(ElementTree.tostring(document))
 
 
-def _dress(link: Element, visible: bool, meshes: bool) -> None:
+def _dress(link: Element, visible: bool) -> None:
     """PyBullet draws the collision shapes of a link that is left with no visual."""
     for visual in link.findall("visual"):
-        mesh = visual.find("geometry/mesh")
-        if visible and mesh is not None:
-            path = Path(mesh.get("filename", "").removeprefix("file://"))
-            mesh.set("filename", str(path))
-            if not (meshes and path.suffix.lower() in DRAWN_MESHES and path.is_file()):
-                link.remove(visual)
-        elif not visible:
+        if not visible or visual.find("geometry/mesh") is not None:
             link.remove(visual)
 
 

@@ -1,4 +1,4 @@
-"""This module turns a scene into the pieces that the browser draws."""
+"""This module turns a scene into the pieces that are drawn."""
 
 import math
 from collections.abc import Iterator
@@ -10,11 +10,11 @@ import numpy as np
 from transforms3d.euler import euler2mat
 
 from animarium.core.shapes import TRAIL_COLOUR, Sector
-from animarium.lab.view.ground import reach_among
-from animarium.lab.view.solids import Piece, looks_of
 from animarium.robot.description import Transform
 from animarium.scenario.prisms import HEIGHT
 from animarium.viz.scene import Posture, Scene
+from animarium.viz.solids.ground import reach_among
+from animarium.viz.solids.pieces import Piece, looks_of
 from animarium.world.visuals import GROUND_COLOUR
 
 LIFT = 0.003
@@ -44,12 +44,12 @@ def surroundings(scene: Scene) -> Iterator[Piece]:
 
 
 def creature(
-    scene: Scene, name: str, posture: Posture, fields: bool, layer: float
+    scene: Scene, name: str, posture: Posture, fields: bool, layer: float, meshes: bool = False
 ) -> Iterator[Piece]:
     """Yield a creature's pieces. `layer`, from 0 to 1, lifts its fields clear of others'."""
     state, colour = scene.frame.agents[name], scene.layout.agents[name].colour
     (robot, _, links), fading = posture, DEAD_FADING if state.doing == "dead" else 1
-    for link, solid, own in looks_of(robot):
+    for link, solid, own in looks_of(robot, meshes):
         placed = links[link] @ solid.transform_solid_to_link
         shade = fading * np.array(colour if colour != TRAIL_COLOUR and link == robot.root else own)
         yield Piece(solid.shape, placed[:3, 3], solid.half_extents, shade, placed[:3, :3])
