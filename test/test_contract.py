@@ -38,9 +38,8 @@ def test_it_repeats_and_resumes_on_every_transport(scenario):
     assert recorded("one") == recorded("two") != first_half
     assert summary("one")["agents"] == summary("two")["agents"]
     assert all(recorded("one")[name].startswith(table) for name, table in first_half.items())
-    if load_scenario(scenario).world.physics != "bullet":
-        run(scenario, "whole")
-        assert recorded("one") == recorded("whole")
+    run(scenario, "whole")
+    assert recorded("one") == recorded("whole")
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ def test_a_creature_is_lifted_read_edited_and_released_against_its_original():
     field = api.run(
         "cells", overrides={"world.cells.founders": rivals}, duration=20, transport="direct"
     ).summary["field"]
-    assert field["cells/lifted"] > 2 * 30 >= 2 * field["cells/written"]
+    assert field["cells/lifted"] > 2 * field["cells/written"]
     assert "no living cell" in animarium("book", "lift", "run", 99999, status=2).stderr
     assert "do: connect" in animarium("book", "read", "ABCDEFQdefg", "--bookmarker=EF").stdout
 

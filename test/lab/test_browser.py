@@ -101,6 +101,7 @@ def test_feeding_phi_saving_and_loading(start, visit):
     expect(visitor.text("successfully")).to_have_count(0)
     visitor.upload(visitor.download("Save the selected creature"))
     lab.until(lambda: happened("spawned", "animat_2"))
+    visitor.press("Step")
     assert (
         json.loads(Path(visitor.download("Save the environment")).read_text())["saved"]
         == "environment"

@@ -4,15 +4,17 @@ from pathlib import Path
 
 import pybullet_data
 import pytest
+import trimesh
 from robots import TURTLEBOT3, needs_turtlebot3, write_cart
 from scenarios import advance, cruiser, simulate, write
 
 from animarium import api
 from animarium.core.errors import AnimariumWarning, InputError
+from animarium.core.resources import share_folder
 from animarium.robot.importing.urdf import BodyOptions, plain_urdf
 from animarium.robot.wheels import find_wheels
 from animarium.scenario.files import load_scenario
-from animarium.viz.solids.pieces import looks_of
+from animarium.viz.solids.pieces import looks_of, mesh_of
 
 
 def assert_follows(body, forward, turn):
@@ -74,7 +76,20 @@ def test_a_differently_built_robot_needs_no_code():
         assert_follows(cart, *command)
     folder = api.run(write(cruiser(body=cart), duration=0.2), transport="direct").folder
     assert api.render(folder, frames=1).exists()
-    assert any(Path(solid.shape).is_file() for _, solid, _ in looks_of(robot, True))
+
+
+def test_a_film_draws_a_visual_mesh_where_it_is_found():
+    trimesh.creation.cone(100, 300).export("hat.stl")
+    hat = '<visual><geometry><mesh filename="hat.stl" scale=".001 .001 .001"/></geometry></visual>'
+    text = (share_folder() / "urdf/khepera.urdf").read_text()
+    Path("hatted.urdf").write_text(text.replace("<visual>", f"{hat}<visual>", 1))
+    api.run(write(cruiser(body="hatted.urdf"), duration=0.1), out="out", transport="direct")
+    shot = {"out": "shot.png", "camera": "follow:khepera", "size": (96, 64)}
+    hatted = api.render("out", **shot).read_bytes()
+    Path("hat.stl").unlink()
+    for cached in (looks_of, mesh_of):
+        cached.cache_clear()
+    assert api.render("out", **shot).read_bytes() != hatted
 
 
 def test_four_wheels_may_be_named_by_a_left_and_a_right():

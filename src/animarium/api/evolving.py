@@ -113,8 +113,8 @@ def carry_out(planned: Evolution | Batch, workers: Workers, watch: Watcher | Non
                 batch.save("running")
             run_all((run.process() for run in runs), workers, poll)
         if batch:
-            from animarium.viz.plots.evolution import plot_batch
+            from animarium.viz.plots.folder import plot
 
             batch.save("generations")
-            plot_batch(folder)
+            plot(folder)
     return Result(folder, planned.summary)

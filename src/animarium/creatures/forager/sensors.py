@@ -145,7 +145,7 @@ def _look_all(
 class Eye(KernelSensor[EyeSettings]):
     """An eye reads the metres to each kind's nearest item in each cone. Obstacles hide items."""
 
-    caption = "Closeness in each cone: 1 at the eye, and 0 with nothing in range."
+    caption = "Metres to the nearest in each cone. A dash means that none is in range."
     Settings = EyeSettings
     heeds_live = steady = True
 
