@@ -69,7 +69,7 @@ def test_a_resumed_run_on_pybullet_equals_an_unbroken_one(scenario, stops, end):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", ["worm_stairs", "human", "crab", "predator_prey"])
+@pytest.mark.parametrize("scenario", ["worm_stairs", "human", "crab", "predator_prey", "crawler"])
 def test_a_save_from_a_renewal_continues_exactly(scenario, monkeypatch):
     monkeypatch.setattr(loop, "RENEWAL_SECONDS", 2)
     with api.simulate(scenario) as whole, api.simulate(scenario) as restored:

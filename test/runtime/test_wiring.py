@@ -51,7 +51,7 @@ def test_feedback_is_read_one_period_late():
     ("description", "message"),
     [
         (agent(servo={"rate": 100}), "servo.rate: found 100; it must divide world.rate"),
-        (agent(sensors={"energy": None}), "perception: it reads an unknown topic 'sensors/energy'"),
+        (agent(sensors={"proximity": None}), "perception: it reads an unknown topic 'sensors/prox"),
         (agent(sensors={"eye": {"kinds": ["fruit"]}}), "controller: .* evolved for the senses"),
         (agent(controller="stages:Untyped"), "controller: .* should map topics"),
         (agent(controller="stages:Misnamed"), "controller: found the output 'my-debug'"),

@@ -96,7 +96,7 @@ def test_set_leaves_an_aliased_twin_alone():
         ("world.rate=10", "PyBullet needs 60"),
         ("format=2", "format 2 comes from a newer"),
         ("world.boundary=wrap", "wrap needs physics: planar"),
-        ("world.items.fruit.kind=Fruit", "world.items.0.kind: found 'Fruit' .did you mean 'fruit'"),
+        ("world.items.fruit.kind=Fru it", "world.items.0.kind: found 'fru it'"),
         ("world.items.0.kind=friut", "did you mean 'fruit'"),
         ("world.items=[{kind: fruit, at: [3, 0]}]", "spans ±2 by ±2"),
         ("world.items.fruit.count=1e9", "less than or equal to 100000"),

@@ -14,7 +14,7 @@ def test_the_reduced_study_writes_tables_figures_and_every_claim():
     animarium("study", "forager", "--quick", "--workers=1", "--out=out")
     report, claims = Path("out/report.md").read_text(), rows("out/claims.csv")
     assert {row["condition"] for row in rows("out/runs.csv")} == set(CONDITIONS)
-    assert all(claim["measured"] in report for claim in claims)
+    assert all(claim["measured"].removeprefix("'") in report for claim in claims)
     verdicts = {claim["statement"]: claim["agrees"] for claim in claims}
     assert verdicts["The shipped brain forages"] == "True"
     assert verdicts["Every run evolves foraging, with the paper's settings"] == "False"

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from animarium.core.errors import brief, unknown
-from animarium.core.settings import Coordinate, Length, Settings
+from animarium.core.settings import Coordinate, Length, Settings, as_spelt
 
 
 def _as_pair(value: Any) -> Any:
@@ -67,7 +67,7 @@ def _by_kind(data: Any) -> Any:
         return data
     if not isinstance(data, dict):
         raise ValueError(f"found {brief(data)}; should be a mapping of keys to values")
-    if str(kind := data.get("kind")) not in _KINDS:
+    if str(kind := as_spelt(data.get("kind"), _KINDS)) not in _KINDS:
         raise ValueError(unknown("kind", kind, _KINDS))
     form = _KINDS[str(kind)].model_validate(data)
     if isinstance(form, Stairs) and form.size[0] <= form.tread * (form.steps - 1):

@@ -189,7 +189,8 @@ class Motors:
         indices = dict(zip(self.names, self._indices, strict=True))
         for name, angle, speed in zip(joints.names, joints.position, joints.velocity, strict=True):
             self._bullet.resetJointState(self._body, indices[name], angle, speed)
-        self.measured = None
+        # PyBullet cannot be given back the efforts of the last step.
+        self.measured = joints if joints.names == self.names else None
         if "commands" in state:
             restore_array(self._held, state["commands"])
         else:  # an earlier version kept the last command, and stopped the joints that it left out
