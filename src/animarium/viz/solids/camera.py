@@ -73,9 +73,10 @@ def fitted(
 
 
 def arena_box(layout: Layout) -> tuple[Floats, Floats]:
-    """Return a box about the origin that holds the arena, up to its tallest creature."""
+    """Return a box about the origin that holds the arena, up to its tallest creature or hill."""
     tallest = max((layout.robot(name).height for name in list(layout.agents)[:100]), default=0)
-    high = np.array([*np.divide(layout.size, 2) + 0.1, max(tallest, 0.2)])
+    tops = (hill.heights.max() for hill in layout.hills)
+    high = np.array([*np.divide(layout.size, 2) + 0.1, max(tallest, 0.2, *tops)])
     return -high, high
 
 
