@@ -14,6 +14,7 @@ from animarium import api
 from animarium.core import limits
 from animarium.core.errors import AnimariumWarning, RunError
 from animarium.runtime import loop, stalls
+from animarium.world.bullet import client
 
 STAGE = """
 import sys, time
@@ -148,3 +149,17 @@ def test_a_xacro_macro_that_doubles_itself_is_refused(monkeypatch):
     )
     with pytest.raises(api.InputError, match="does a macro multiply"):
         api.simulate(write(agent(body="body.xacro")))
+
+
+@pytest.mark.slow
+def test_a_borrowed_connection_to_pybullet_changes_no_result(monkeypatch):
+    def results():
+        for scenario in ("crab", "predator_prey", "worm_terrain", "beca"):
+            with api.simulate(scenario) as simulation:
+                simulation.step(2)
+                yield simulation.results()
+
+    fresh = list(results())
+    monkeypatch.setattr(client, "_spares", [])
+    client.keep_spares(1)
+    assert list(results()) == fresh and len(client._spares) == 1

@@ -167,6 +167,7 @@ class Keeper:
                 self._world.set_speed(self._experiments.load(order.name).speed)
             elif order.kind == "scenario":
                 self._world.ask("load", {"scenario": order.name})
+                self._world.set_speed(1)
             else:
                 load_file(self._world, order.name, base64.b64decode(order.content))
         except AnimariumError:

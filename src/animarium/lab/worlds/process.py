@@ -26,6 +26,8 @@ SHARE = _CONTEXT.RawValue("d", 0.25)
 def share_memory(scenario: Path) -> None:
     """Have worlds start from a process that has run this scenario, where the system can fork."""
     os.environ[TEMPLATE_SCENARIO] = str(scenario)
+    # glibc would keep the 30 MB of each PyBullet that a reset frees, and a heap for each thread.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_="131072", MALLOC_ARENA_MAX="1")
     _CONTEXT.set_forkserver_preload(["animarium.lab.worlds.template"])
 
 

@@ -44,11 +44,29 @@ def as_transform(position: Any, orientation: Any) -> Transform:
     return np.array((*turn[:3], x, *turn[3:6], y, *turn[6:], z, 0, 0, 0, 1), float).reshape(4, 4)
 
 
+_spares: list[int] = []
+
+
+def keep_spares(count: int) -> None:
+    """Open connections that clients borrow. Each takes 30 MB, which forked processes then share."""
+    _spares.extend(pybullet.connect(pybullet.DIRECT) for _ in range(count))
+
+
 class BulletClient:
     """A client calls PyBullet's functions on a connection of its own."""
 
     def __init__(self) -> None:
-        self._id = pybullet.connect(pybullet.DIRECT)
+        self._borrowed = bool(_spares)
+        self._id = _spares.pop() if _spares else pybullet.connect(pybullet.DIRECT)
+
+    def close(self) -> None:
+        if not self._borrowed:
+            self.disconnect()
+        elif self._id not in _spares:
+            # `resetSimulation` would make its pools anew, and they would no longer be shared.
+            for body in [self.getBodyUniqueId(index) for index in range(self.getNumBodies())][::-1]:
+                self.removeBody(body)
+            _spares.append(self._id)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = partial(getattr(pybullet, name), physicsClientId=self._id)

@@ -264,4 +264,4 @@ class BulletPhysics:
             self.restore(name, state)
 
     def close(self) -> None:
-        self._bullet.disconnect()
+        self._bullet.close()

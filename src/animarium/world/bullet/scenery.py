@@ -66,7 +66,7 @@ class Scenery:
         robots: Mapping[str, Robot],
     ) -> None:
         self._kinds, self._bullet = kinds, BulletClient()
-        self.close = finalize(self, self._bullet.disconnect)
+        self.close = finalize(self, self._bullet.close)
         """This frees the renderer. It is also called once nothing refers to the scenery."""
         for box in (Box((0, 0, -0.01), (*size, 0.02), GROUND_COLOUR), *boxes):
             half = [side / 2 for side in box.size]
