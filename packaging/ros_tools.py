@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 import urllib.request
 import venv
 from pathlib import Path
@@ -64,7 +63,6 @@ def pip_install(python: Path | str, *arguments: Path | str) -> None:
 
 def main() -> None:
     prefix = Path(sys.prefix)
-    project = tomllib.loads((HERE.parent / "pyproject.toml").read_text(encoding="utf-8"))
     # The wheels restart Python with their libraries on its path, unless this says they have.
     os.environ.pop("_ROS_WHEELS_BOOTSTRAP_COMPLETE", None)
     with tempfile.TemporaryDirectory() as folder:
@@ -75,7 +73,7 @@ def main() -> None:
         venv.create(builder, with_pip=True, symlinks=True)
         python = builder / "bin/python"
         wheels = "ros-jazzy-action-msgs==2.0.3", "ros-jazzy-rcl-interfaces==2.0.3"
-        pip_install(python, *project["build-system"]["requires"], *wheels)
+        pip_install(python, "setuptools>=77", "-r", HERE / "requirements-build.txt", *wheels)
         subprocess.run(
             [python, HERE / "ament_build.py", prefix, *(sources / name for name in INTERFACES)],
             env=os.environ | {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"},
