@@ -33,5 +33,6 @@ with subprocess.Popen(
         assert b"releasePointerCapture" in build_opener(ProxyHandler({})).open(address).read()
     finally:
         lab.terminate()
+        lab.communicate()
 assert lab.returncode == 0
 print("The pure wheel works.")
