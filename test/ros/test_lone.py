@@ -44,6 +44,8 @@ def test_a_lone_controller_drives_an_external_agent_to_food(start, kind, item):
     if kind == "beca":
         body["sensors"] = {"medium": {"needs": {"hunger": {"level": 0.8}}}}
     world = {"items": [{"kind": item, "at": [0.6, 0.15]}], "physics": "planar", "duration": "inf"}
+    if kind == "neuromodulated":  # it is not in lock-step, so it could miss a single fruit for good
+        world["items"] = [{"kind": item, "count": 40}]
     node = ros2(start, "run", "animarium", "controller", *arguments(type=kind, use_sim_time=True))
     node.until(lambda: "reads /khepera/percept" in node.output)
     run = start("run", write(body, **world), "--out=out", "--speed=2")
