@@ -18,8 +18,6 @@ from animarium.viz.solids import figures, ground
 from animarium.viz.solids.camera import overview
 from animarium.viz.solids.pieces import Piece
 
-SENSING = 12
-"""With more agents than this, only the selected one shows its fields."""
 MARK_COLOUR = (1.0, 0.55, 0.0)
 LINE_WIDTHS = {"trails": 2.5, "thoughts": 2.0, "bonds": 3.0, "outlines": 1.2, "mark": 4.0}
 TRAIL_SECONDS = 0.3
@@ -95,7 +93,8 @@ class View:
 
     def _creatures(self, scene: Scene, postures: dict[str, Posture]) -> Iterator[Piece]:
         for number, (name, posture) in enumerate(postures.items()):
-            sensing = self.shows["fields"] and (len(postures) <= SENSING or name == self.selected)
+            few = len(postures) <= figures.SENSING
+            sensing = self.shows["fields"] and (few or name == self.selected)
             yield from figures.creature(scene, name, posture, sensing, number / len(postures))
             if name == self.selected:
                 size, (x, y, z) = (

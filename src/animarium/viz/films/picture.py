@@ -24,8 +24,6 @@ SHADOW_PIXELS, SUN_DISTANCE = 1400, 20
 SUN = viewpoint(55, -50)
 BACKDROP = (236, 241, 247)
 FLOOR_TRIANGLES = 12
-SENSING = 12
-"""With more agents than this, none shows its fields."""
 BOND_RADIUS, TRAIL_SHARE = 0.035, 0.0012
 """The first is in metres. A trail's radius is the second share of the camera's distance."""
 LOW_PITCH = 0.5
@@ -65,7 +63,7 @@ def _pieces(scene: Scene, camera: Camera, meshed: Collection[str]) -> Iterator[P
     yield from figures.surroundings(scene)
     yield _rods(scene.cells.bonds[..., :3].astype(float), BOND_RADIUS, np.divide(BOND_COLOUR, 255))
     for number, name in enumerate(agents):
-        sensing, layer = len(agents) <= SENSING, number / len(agents)
+        sensing, layer = len(agents) <= figures.SENSING, number / len(agents)
         whole = scene._replace(layout=layout)
         yield from figures.creature(
             whole, name, scene.posture(name), sensing, layer, name in meshed

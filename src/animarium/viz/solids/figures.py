@@ -21,6 +21,8 @@ LIFT = 0.003
 WEDGE = math.radians(5)
 CELL_SHARE = 0.72
 """Cells are drawn smaller than they are, or they would hide their bonds."""
+SENSING = 12
+"""With more agents than this, their fields of sense would hide the scene."""
 DEAD_FADING = 0.35
 _PRISMS = {"circle": ("cylinder", 0.5), "square": ("box", 0.5), "triangle": ("triangle", 1.0)}
 
