@@ -1,4 +1,4 @@
-"""The cell engine against PyBullet spheres, at ten times the size, and over a million steps."""
+"""The cell engine against PyBullet spheres, on two threads, at ten times the size, and for long."""
 
 import math
 import os
@@ -18,7 +18,7 @@ from animarium.creatures.cells.settings import CellSettings
 from animarium.world.bullet.client import BulletClient, pybullet
 
 CELLS = 4000
-SETTLING, WINDOW, TURN = 2500, 1500, 300
+SETTLING, WINDOW, TURN, PAIRS = 2500, 1500, 300, 101
 
 
 def _settled(cells: int) -> CellField:
@@ -48,6 +48,19 @@ def _steps_per_second(*fields: CellField) -> list[float]:
         assert all(after[event] > before[event] for event in EVENTS), (before, after)
         assert abs(after["cells"] / field.params.target - 1) < 0.05, after
     return [WINDOW / own for own in seconds]
+
+
+def _gain_from_a_second_thread(field: CellField) -> float:
+    """The median of pairs of turns, by the clock on the wall."""
+    gains = []
+    for _ in range(PAIRS):
+        seconds = []
+        for field.threads in (2, 1):
+            began = time.perf_counter()
+            field.advance(TURN)
+            seconds.append(time.perf_counter() - began)
+        gains.append(seconds[1] / seconds[0])
+    return float(np.median(gains))
 
 
 def _bullet_steps_per_second(field: CellField) -> float:
@@ -114,6 +127,7 @@ def measure(folder: Path) -> Iterator[Measure]:
     yield Measure("4,000 cells: steps per CPU second", ours)
     yield Measure("as many PyBullet spheres: steps per CPU second", theirs)
     yield Measure("cells over spheres", ours / theirs, at_least=180)
+    yield Measure("two threads over one", _gain_from_a_second_thread(field), at_least=1.5)
     yield Measure("the cost of 40,000 cells over 4,000", ours / large, at_most=16)
     yield Measure(
         "resident memory after a million steps, over that after 100,000",

@@ -5,7 +5,7 @@ import pytest
 from fields import book, field_of, quiet_field
 
 from animarium.core.state import pack
-from animarium.creatures.cells import arrays, bodies, specimens
+from animarium.creatures.cells import bodies, specimens
 from animarium.creatures.cells.arrays import EVENTS, FLOWS
 from animarium.creatures.cells.book import decode
 from animarium.creatures.cells.engine import light
@@ -32,7 +32,7 @@ def test_under_evenly_spaced_photons_energy_peaks_at_equation_four(a, interval):
     field = quiet_field(lone(absorption=[1, 0.5, 0.25]), a=a, death_energy=0.01)
     for _ in range(10_000 // interval):
         field.advance(interval)
-        light.absorb(field.cells, field.params, 0, light.WHITE, arrays.SUNLIGHT)
+        field.cells.energy[0] += light.worth(field.params, field.cells.traits[0], light.WHITE)
     expected = (0.8 + 0.2 * 0.5 + 0.8 * 0.25) / (1 - math.exp(-(a**-6) * interval * 0.01))
     assert field.cells.energy[0] == pytest.approx(expected, rel=0.02)
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
 from animarium.core.compiled import bound
+from animarium.core.compiled.sharing import helping
 from animarium.core.documents import dump_yaml
 from animarium.core.errors import InputError, unknown
 from animarium.core.seeds import stream, stream_seed
@@ -31,8 +33,8 @@ from animarium.creatures.cells.arrays import (
 )
 from animarium.creatures.cells.bodies import bond_pairs
 from animarium.creatures.cells.descent.survey import PERIOD, Survey, survey
-from animarium.creatures.cells.engine.grid import make_grid
-from animarium.creatures.cells.engine.step import end_round, step_within_round
+from animarium.creatures.cells.engine.grid import count_strips, make_grid
+from animarium.creatures.cells.engine.step import work
 from animarium.creatures.cells.settings import CellSettings, Founders
 from animarium.creatures.cells.specimens import lift, release
 
@@ -64,6 +66,7 @@ class CellField:
                 f"world.size: found {list(size)}; a field's side is at most {MAX_SIDE}"
             )
         self.settings, self._seed, self._number = settings, seed, number
+        self.threads = settings.threads
         self.params = Parameters(
             half_x=size[0] / 2,
             half_y=size[1] / 2,
@@ -92,7 +95,7 @@ class CellField:
             stream_seed(seed, "cells", str(number)),
         )
         self.grid = make_grid(self.params, settings.max_cells)
-        self._steppers: tuple[Cells, Callable[[int], None], Callable[[], None]] | None = None
+        self._work: tuple[Cells, Callable[[int, int, int], None]] | None = None
         self.tribes = list(dict.fromkeys(founders.name for founders in settings.founders))
         self.found(settings.founders, "world.cells.founders")
 
@@ -135,15 +138,15 @@ class CellField:
     def advance(self, steps: int) -> None:
         if steps <= 0:
             return
-        arguments, done = (self.cells, self.params, self.grid), int(self.cells.counts[STEPS])
-        if self._steppers is None or self._steppers[0] is not self.cells:
-            within = bound(step_within_round, *arguments, later=(0,))
-            self._steppers = self.cells, within, bound(end_round, *arguments)
-        end, (_, within, between) = done + steps, self._steppers
-        while done < end:
-            within(more := min(end - done, ROUND - done % ROUND))
-            if (done := done + more) % ROUND == 0:
-                between()
+        if self._work is None or self._work[0] is not self.cells:
+            arguments = self.cells, self.params, self.grid
+            self._work = self.cells, bound(work, *arguments, later=(0, 0, 0))
+        run, done = self._work[1], int(self.cells.counts[STEPS])
+        threads, end = min(self.threads, count_strips(self.cells.counts[LIVING])), done + steps
+        with helping(self.grid.board, [partial(run, n, threads, 0) for n in range(1, threads)]):
+            while done < end:
+                run(0, threads, more := min(end - done, ROUND - done % ROUND))
+                done += more
 
     def advance_surveying(self, steps: int, sampled: Container[int]) -> Iterator[Survey]:
         """Step the field, and yield a survey whenever one is due."""

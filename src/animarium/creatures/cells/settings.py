@@ -94,6 +94,8 @@ class CellSettings(Settings):
     delta_s: float = Field(default=0.1, ge=-10, le=10)
     predation: bool = True
     fusion: bool = True
+    threads: int = Field(default=1, ge=1, le=64)
+    """At most this many threads step one field. The results do not depend on it."""
     mutation: Mutation = Mutation()
     fields: tuple[Mutation, ...] = Field(
         default=tuple(Mutation(alpha=a, beta=b) for a in (1e-5, 1e-4) for b in (0.05, 0.25)),

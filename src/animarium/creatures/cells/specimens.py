@@ -25,6 +25,7 @@ from animarium.creatures.cells.engine.development import quicken
 from animarium.creatures.cells.engine.grid import ground_at
 from animarium.creatures.cells.engine.light import WHITE, worth
 from animarium.creatures.cells.engine.metabolism import birth_cost
+from animarium.creatures.cells.engine.slots import take_slot
 from animarium.creatures.cells.writing import body_text, spelt
 
 ENDOWMENT = 2.0
@@ -44,7 +45,8 @@ def release(
     slots = []
     for written in specimen.cells:
         marker, advance = pair(encode(written.bookmarker), 0, 1), ALPHABET.index(written.advance)
-        slots.append(cell := quicken(cells, encode(written.body), 0, marker, advance))
+        slots.append(cell := take_slot(cells))
+        quicken(cells, cell, encode(written.body), 0, marker, advance)
         cells.books[cell, : len(written.book)] = encode(written.book)
         cells.reading[cell, BOOK_LENGTH] = len(written.book)
         cells.reading[cell, WAITING] = ACTIONS.index(written.waiting) if written.waiting else IDLE

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from animarium.core.compiled import inlined, unsigned
+from animarium.core.compiled import inlined, simd, unsigned
 from animarium.creatures.cells.arrays import (
     ENERGY,
     FREE,
     LENGTH,
+    PORTS,
     RADIUS,
     SIGNAL,
     THRESHOLD,
@@ -23,14 +24,17 @@ from animarium.creatures.cells.arrays import (
 )
 from animarium.creatures.cells.book import MAX_BONDS
 from animarium.creatures.cells.engine.grid import (
+    AHEAD,
     BONDS,
     BUSY,
     FIRST,
     ITS,
     NOW_BUSY,
+    PAIRS,
     SECOND,
     SOCKET,
     Grid,
+    listed,
 )
 
 REACH, LONGEST = 1.95, 1.10
@@ -42,6 +46,9 @@ MUSCLE_STEP = 0.002
 TRANSPORT_SHARE = 0.03
 """At full output, a cell sends this share of its energy down a bond in each step."""
 MAX_COUPLING = 4.0
+
+End = tuple[int, int, int]
+"""One end of a bond is a cell's index, slot and socket."""
 
 
 @inlined
@@ -96,12 +103,13 @@ def unbind(cells: Cells, cell: int, socket: int) -> None:
 
 @inlined
 def _send(
-    cells: Cells, params: Parameters, cell: int, socket: int, other: int, its: int
+    cells: Cells, params: Parameters, grid: Grid, strip: int, source: End, target: End
 ) -> tuple[float, bool]:
     """Send a cell's outputs along a bond.
 
     Return the change of length that it asks for, and whether sending them again would do anything.
     """
+    (sender, cell, socket), (receiver, other, its) = source, target
     outputs, inputs, coupling = cells.outputs, cells.inputs, cells.couplings[other, its]
     signal, muscle = outputs[cell, SIGNAL + socket], outputs[cell, LENGTH + socket]
     flow, heard = outputs[cell, ENERGY + socket], signal * coupling
@@ -111,32 +119,49 @@ def _send(
         | (inputs[other, ENERGY + its] != flow)
     ):
         inputs[other, SIGNAL + its], inputs[other, LENGTH + its] = heard, muscle
-        inputs[other, ENERGY + its], cells.settled[other] = flow, 0
-    learnt = coupling + params.delta_s * signal
-    cells.couplings[other, its] = min(max(learnt, -MAX_COUPLING), MAX_COUPLING)
+        inputs[other, ENERGY + its], grid.settled[receiver] = flow, 0
+    learnt = np.float32(min(max(coupling + params.delta_s * signal, -MAX_COUPLING), MAX_COUPLING))
+    if learnt != coupling:  # A needless write would take the cache line from another thread.
+        cells.couplings[other, its] = learnt
     if flow > 0:
-        sent = TRANSPORT_SHARE * flow * cells.energy[cell]
-        cells.energy[cell] -= sent
-        cells.energy[other] += sent
-        cells.ledger[TRANSPORTED] += sent
-        cells.counts[TRANSPORTS] += 1
+        sent = TRANSPORT_SHARE * flow * grid.energy[sender]
+        grid.energy[sender] -= sent
+        grid.energy[receiver] += sent
+        grid.ledgers[strip, TRANSPORTED] += sent
+        grid.counts[strip, TRANSPORTS] += 1
     change = MUSCLE_STEP if muscle > THRESHOLD else -MUSCLE_STEP if muscle < -THRESHOLD else 0.0
-    return change, (flow > 0) | (cells.couplings[other, its] != coupling)
+    return change, (flow > 0) | (learnt != coupling)
 
 
 @inlined
-def converse(cells: Cells, params: Parameters, grid: Grid) -> None:
+def converse(cells: Cells, params: Parameters, grid: Grid, strip: int, side: int) -> None:
     """Work the nerve, channel and muscle of each bond, unless that would change nothing."""
-    bonds, flags = grid.bonds, grid.flags
-    for bond in range(grid.sizes[BONDS]):
-        first, second = unsigned(bonds[bond, FIRST]), unsigned(bonds[bond, SECOND])
-        if (flags[first] | flags[second]) & BUSY and bonds[bond, SOCKET] >= 0:
-            cell, socket = unsigned(grid.slots[first]), unsigned(bonds[bond, SOCKET])
-            other, its = unsigned(grid.slots[second]), unsigned(bonds[bond, ITS])
-            change, busy = _send(cells, params, cell, socket, other, its)
-            more, busier = _send(cells, params, other, its, cell, socket)
-            before = cells.rest_lengths[cell, socket]
-            longest = LONGEST * (cells.place[cell, RADIUS] + cells.place[other, RADIUS])
-            rest = np.float32(min(max(before + (change + more), 0.0), longest))
+    start, end = listed(grid, strip, BONDS, side)
+    bonds, flags, count = grid.bonds[side, start:], grid.flags, 0
+    due = grid.chosen[listed(grid, strip, PAIRS, side)[0] :]
+    for bond in range(end - start):
+        either = flags[unsigned(bonds[bond, FIRST])] | flags[unsigned(bonds[bond, SECOND])]
+        due[unsigned(count)] = bond
+        count += (either & BUSY > 0) & (bonds[bond, SOCKET] >= 0)
+    for turn in range(count):
+        coming = bonds[due[min(turn + AHEAD, count - 1)]]
+        for end in (FIRST, SECOND):
+            cell, socket = unsigned(grid.slots[coming[end]]), coming[SOCKET + end]
+            for port in (SIGNAL + socket, ENERGY + socket):
+                simd.prefetch(cells.inputs, cell * PORTS + port)
+                simd.prefetch(cells.outputs, cell * PORTS + port)
+            simd.prefetch(cells.couplings, cell * MAX_BONDS + socket)
+        ends = bonds[due[turn]]
+        first, second = unsigned(ends[FIRST]), unsigned(ends[SECOND])
+        cell, socket = unsigned(grid.slots[first]), unsigned(ends[SOCKET])
+        other, its = unsigned(grid.slots[second]), unsigned(ends[ITS])
+        near, far = (first, cell, socket), (second, other, its)
+        change, busy = _send(cells, params, grid, strip, near, far)
+        more, busier = _send(cells, params, grid, strip, far, near)
+        before = grid.lengths[side, start + due[turn]]
+        longest = LONGEST * (grid.motion[RADIUS, first] + grid.motion[RADIUS, second])
+        rest = np.float32(min(max(before + (change + more), 0.0), longest))
+        if rest != before:
             cells.rest_lengths[cell, socket] = cells.rest_lengths[other, its] = rest
-            flags[first] |= NOW_BUSY * (busy | busier | (rest != before))
+            grid.lengths[side, start + due[turn]] = rest
+        flags[first] |= NOW_BUSY * (busy | busier | (rest != before))

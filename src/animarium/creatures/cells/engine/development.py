@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import compiled, inlined
+from animarium.core.compiled import compiled, inlined, simd
 from animarium.core.compiled.splitmix import chance
 from animarium.creatures.cells import book as reader
 from animarium.creatures.cells.arrays import (
@@ -15,7 +15,6 @@ from animarium.creatures.cells.arrays import (
     GENERATION,
     IDLE,
     INTEGRAL,
-    LIVING,
     MARKER,
     MASS,
     MAX_RADIUS,
@@ -25,8 +24,6 @@ from animarium.creatures.cells.arrays import (
     POSITION,
     RADIUS,
     SINCE,
-    SPARE,
-    TOP,
     TRAITS,
     UNSOUGHT,
     WAITING,
@@ -38,10 +35,11 @@ from animarium.creatures.cells.arrays import (
 )
 from animarium.creatures.cells.book import CONNECT, DISCONNECT, EXPAND, MAX_BONDS, NOWHERE, Text
 from animarium.creatures.cells.engine.bonds import REACH, bind, separation, socket_of, unbind
-from animarium.creatures.cells.engine.grid import Grid, line_of
+from animarium.creatures.cells.engine.grid import AHEAD, READING, WAITERS, Grid, indices, line_of
 from animarium.creatures.cells.engine.heredity import mutate_book, note_change
 from animarium.creatures.cells.engine.light import WHITE, random_direction, worth
 from animarium.creatures.cells.engine.metabolism import birth_cost
+from animarium.creatures.cells.engine.slots import next_slot
 
 PATIENCE = 10
 """A cell waits this many readings to be disconnected. For a connection it waits for ever."""
@@ -75,19 +73,8 @@ def read_weights(book: Text, record: int, weights: NDArray[np.int16]) -> None:
 
 
 @inlined
-def free_slot(cells: Cells) -> int:
-    """Return the slot that the next cell will take, or FREE if there is none."""
-    if cells.counts[SPARE]:
-        return int(cells.spare[cells.counts[SPARE] - 1])
-    return int(cells.counts[TOP]) if cells.counts[TOP] < len(cells.alive) else FREE
-
-
-@inlined
-def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) -> int:
-    """Create a cell and return its slot. It has no bond, place, energy, Book or pedigree yet."""
-    cell = free_slot(cells)
-    cells.counts[SPARE if cells.counts[SPARE] else TOP] += -1 if cells.counts[SPARE] else 1
-    cells.counts[LIVING] += 1
+def quicken(cells: Cells, cell: int, body: Text, record: int, marker: int, advance: int) -> None:
+    """Create a cell in a free slot. It has no bond, place, energy, Book or pedigree yet."""
     read_traits(body, record, cells.traits[cell])
     read_weights(body, record, cells.weights[cell])
     cells.alive[cell], cells.place[cell, RADIUS] = True, cells.traits[cell, TRAITS - 1]
@@ -105,7 +92,6 @@ def quicken(cells: Cells, body: Text, record: int, marker: int, advance: int) ->
         UNSOUGHT,
         IDLE,
     )
-    return cell
 
 
 @inlined
@@ -116,7 +102,9 @@ def _record(cells: Cells, cell: int) -> tuple[Text, int]:
 
 
 @inlined
-def inherit(cells: Cells, params: Parameters, cell: int, child: int) -> None:
+def _inherit(
+    cells: Cells, params: Parameters, grid: Grid, strip: int, cell: int, child: int
+) -> None:
     """Give a new cell its part of the Book, and its pedigree."""
     book, record = _record(cells, cell)
     start, length = reader.copied_range(book, record)
@@ -132,44 +120,44 @@ def inherit(cells: Cells, params: Parameters, cell: int, child: int) -> None:
         for index in range(cells.ancestry.shape[2]):
             cells.ancestry[child, entry, index] = cells.ancestry[cell, entry, index]
     if length < len(book):
-        note_change(cells, child, PARTIAL_COPY)
-    if chance(cells.random) < params.beta:
-        mutate_book(cells, child)
+        note_change(cells, grid, strip, child, PARTIAL_COPY)
+    if chance(grid.randoms[strip]) < params.beta:
+        mutate_book(cells, grid, strip, child)
 
 
 @inlined
-def bud(cells: Cells, params: Parameters, cell: int) -> int:
+def _bud(cells: Cells, params: Parameters, grid: Grid, strip: int, cell: int) -> int:
     """Bud a cell and return it, or FREE if the energy, a free socket or a free slot is lacking."""
-    book, record = _record(cells, cell)
-    child = free_slot(cells)
+    wanted, reserve = cells.buds[cell], RESERVE * params.death_energy
+    poor = cells.energy[cell] < reserve + params.least_endowment * params.death_energy
+    if poor and wanted[1]:
+        return FREE
+    (book, record), child = _record(cells, cell), next_slot(cells, grid, strip)
     if child == FREE or cells.degree[cell] == MAX_BONDS:
         return FREE
-    traits, wanted = cells.traits[child], cells.buds[cell]
+    traits = cells.traits[child]
     if not wanted[1]:
         read_traits(book, record, traits)
         wanted[0], wanted[1] = worth(params, traits, WHITE), traits[TRAITS - 1]
-    reserve = RESERVE * params.death_energy
-    if cells.energy[cell] < reserve + params.least_endowment * params.death_energy:
-        return FREE
     cost = birth_cost(params, cells.regulator[INTEGRAL], wanted[0], wanted[1])
-    if cells.energy[cell] - cost < reserve:
+    if poor or cells.energy[cell] - cost < reserve:
         return FREE
     wanted[1] = 0
     advance = book[(record + reader.CHILD_ADVANCE) % len(book)]
-    quicken(cells, book, record, reader.pair(book, record + reader.CHILD_MARKER, 2), advance)
+    quicken(cells, child, book, record, reader.pair(book, record + reader.CHILD_MARKER, 2), advance)
     cells.energy[cell] -= cost
     cells.energy[child] = cost
     distance = BUDDING_DISTANCE * (cells.place[cell, RADIUS] + cells.place[child, RADIUS])
-    x, y, z = random_direction(cells)
+    x, y, z = random_direction(grid.randoms[strip])
     for axis, offset in enumerate((x, y, abs(z))):  # upward, since the ground is below
         cells.place[child, axis] = cells.place[cell, axis] + distance * offset
     bind(cells, cell, child)
-    cells.counts[BIRTHS] += 1
+    grid.counts[strip, BIRTHS] += 1
     return child
 
 
 @inlined
-def connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
+def _connect(cells: Cells, params: Parameters, grid: Grid, cell: int, start: int, end: int) -> bool:
     """Bond a cell to the nearest cell in reach that is also waiting to connect."""
     place, chosen, nearest = cells.place[cell], FREE, np.inf
     span = REACH * (place[RADIUS] + MAX_RADIUS)
@@ -177,6 +165,9 @@ def connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
     east = line_of(place[X] + span, params.half_x, grid.columns)
     south = line_of(place[Y] - span, params.half_y, grid.rows)
     north = line_of(place[Y] + span, params.half_y, grid.rows)
+    first, last = south * grid.columns + west, north * grid.columns + east
+    if grid.starts[first] < start or grid.starts[last + 1] > end:
+        return False
     for row in range(south * grid.columns, (north + 1) * grid.columns, grid.columns):
         for other in grid.slots[grid.starts[row + west] : grid.starts[row + east + 1]]:
             if (
@@ -191,10 +182,11 @@ def connect(cells: Cells, params: Parameters, grid: Grid, cell: int) -> None:
     if chosen != FREE:
         bind(cells, cell, chosen)
         cells.reading[cell, WAITING] = cells.reading[chosen, WAITING] = IDLE
+    return True
 
 
 @inlined
-def disconnect(cells: Cells, cell: int) -> None:
+def _disconnect(cells: Cells, cell: int) -> None:
     for socket in range(MAX_BONDS):
         other = cells.partners[cell, socket]
         if other != FREE and cells.reading[other, WAITING] == DISCONNECT:
@@ -207,7 +199,7 @@ def disconnect(cells: Cells, cell: int) -> None:
 
 
 @inlined
-def next_action(cells: Cells, cell: int) -> int:
+def _next_action(cells: Cells, cell: int) -> int:
     """Return the action at a cell's Bookmarker, or IDLE if its Book lacks that."""
     reading, (book, _) = cells.reading[cell], _record(cells, cell)
     if reading[POSITION] == UNSOUGHT:
@@ -218,7 +210,7 @@ def next_action(cells: Cells, cell: int) -> int:
 
 
 @inlined
-def read_on(cells: Cells, cell: int, action: int) -> None:
+def _read_on(cells: Cells, cell: int, action: int) -> None:
     """Take the Bookmarker that follows an action. A cell that must wait reads no more till then."""
     reading, (book, _) = cells.reading[cell], _record(cells, cell)
     if action in (CONNECT, DISCONNECT):
@@ -227,3 +219,49 @@ def read_on(cells: Cells, cell: int, action: int) -> None:
     marker, reading[ADVANCE] = reader.read_on(book, position, advance, reader.RECORD)
     if marker != reading[MARKER]:
         reading[MARKER], reading[POSITION] = marker, UNSOUGHT
+
+
+@inlined
+def _reach_out(
+    cells: Cells, params: Parameters, grid: Grid, cell: int, start: int, end: int
+) -> bool:
+    """Let a cell connect or disconnect, or return False if it must look beyond these indices."""
+    if cells.reading[cell, WAITING] == CONNECT and cells.degree[cell] < MAX_BONDS:
+        return _connect(cells, params, grid, cell, start, end)
+    if cells.reading[cell, WAITING] == DISCONNECT:
+        for other in cells.partners[cell]:
+            if other != FREE and not start <= grid.index_of[other] < end:
+                return False
+        _disconnect(cells, cell)
+    return True
+
+
+@inlined
+def develop(cells: Cells, params: Parameters, grid: Grid, strip: int) -> None:
+    """Let each cell of a strip act on its Book, and list those that wait at the strip's edge."""
+    (start, end), waiters = indices(grid, strip), 0
+    for index in range(start, end):
+        coming = grid.slots[min(index + AHEAD, end - 1)]
+        simd.prefetch(cells.reading, coming * cells.reading.shape[1])
+        simd.prefetch(cells.buds, coming * cells.buds.shape[1])
+        simd.prefetch(cells.energy, coming)
+        cell = np.int64(grid.slots[index]).item()
+        if cells.reading[cell, WAITING] == IDLE and grid.flags[index] & READING:
+            action = _next_action(cells, cell)
+            child = _bud(cells, params, grid, strip, cell) if action == EXPAND else FREE
+            if child != FREE:
+                _inherit(cells, params, grid, strip, cell, child)
+                grid.index_of[child] = index
+            if child != FREE or action > EXPAND:
+                _read_on(cells, cell, action)
+        if not _reach_out(cells, params, grid, cell, start, end):
+            grid.due[strip, waiters], waiters = cell, waiters + 1
+    grid.strips[strip, WAITERS] = waiters
+
+
+@inlined
+def reach_across(cells: Cells, params: Parameters, grid: Grid, strip: int) -> None:
+    """Let the cells at a strip's edge connect or disconnect, while no other thread is at work."""
+    for waiter in range(grid.strips[strip, WAITERS]):
+        cell = np.int64(grid.due[strip, waiter]).item()
+        _reach_out(cells, params, grid, cell, np.int64(0).item(), len(grid.slots))

@@ -1,6 +1,7 @@
-"""For a round of steps, cells are sorted by place, and their neighbours and bonds are listed.
+"""For a round of steps, a grid holds the cells in order of place, with their neighbours and bonds.
 
 A cell's *index* is its position in that order, and its *slot* is its row in the field's arrays.
+A *strip* is a run of indices, so a band across the field, on which one thread works at a time.
 """
 
 import math
@@ -9,26 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animarium.core.compiled import inlined, simd, unsigned
+from animarium.core.compiled import inlined, simd
+from animarium.core.compiled.sharing import ROW, Board, make_board
 from animarium.creatures.cells.arrays import (
     EAT,
     EMIT,
     FUSE,
-    LIVING,
-    MASS,
     MAX_RADIUS,
-    RADIUS,
     READ,
-    STEP_SECONDS,
     THRESHOLD,
-    TOP,
-    Cells,
     Integers,
     Parameters,
     Singles,
-    X,
-    Y,
-    Z,
 )
 from animarium.creatures.cells.book import MAX_BONDS
 
@@ -39,11 +32,20 @@ BORDER = 1
 """This many empty bins surround the field, so that no occupied bin lacks a neighbour."""
 PAIRS_PER_SLOT = 32
 """This leaves room for the smallest cells, packed solid."""
+AHEAD = 6
+"""A loop asks for the rows of the cell this many turns ahead, which may have left the cache."""
 
 VELOCITY, FORCE, RESPONSE, MOBILE, GROUND, SLOPE, MOTION = 4, 7, 10, 11, 12, 13, 15
 """These rows of `motion` follow x, y, z and the radius. Under a cell the ground is a plane."""
-PAIRS, BONDS = range(2)
-"""These index `sizes`."""
+STRIP_CELLS, MAX_STRIPS = 1500, 64
+"""A strip has at least this many cells, since one thread does all that crosses between strips."""
+WITHIN, ACROSS = range(2)
+"""A pair or a bond is listed under the strip of its first cell, on one of these two sides."""
+START, END, PAIRS, BONDS, PHOTONS, STRAYS, WAITERS, STRIPS = 0, 1, 2, 4, 6, 7, 8, 9
+"""These index `strips`: the indices that one holds, the lengths of its lists, and their number.
+
+Pairs and bonds have a length for each side.
+"""
 GREEDY, GLOWING, READING, BUSY, NOW_BUSY = 1, 2, 4, 8, 16
 """These `flags` mark a cell that eats or fuses, glows, reads, or has work for its bonds.
 
@@ -51,6 +53,8 @@ The last is so once its outputs are new, and for as long as sending them changes
 """
 FIRST, SECOND, SOCKET, ITS = range(4)
 """A bond is two indices, and the socket of each."""
+NEAR = 4
+"""A sunbeam is the x and y at which it lands, its slants along them, and an index near there."""
 
 
 class Grid(NamedTuple):
@@ -65,19 +69,44 @@ class Grid(NamedTuple):
     motion: Singles
     flags: NDArray[np.uint8]
     touched: NDArray[np.uint8]
-    """These five are by index."""
+    settled: NDArray[np.uint8]
+    energy: NDArray[np.float64]
+    """These seven are by index. By slot, threads would write to the same cache lines."""
     due: Integers
-    """Here is room for a list of indices."""
+    """Here each strip has room for a list of its cells or its sunbeams."""
     index_of: Integers
     pairs: NDArray[np.uint32]
-    touching: NDArray[np.uint32]
-    """Here is room to list the pairs that touch."""
+    chosen: NDArray[np.uint32]
+    """Here is room to list the pairs that touch, or the bonds that are busy."""
     bonds: Integers
-    sizes: NDArray[np.int64]
+    lengths: Singles
+    """This is each bond's natural length.
+
+    In these four, a strip's list starts at its first index, times the room for each cell.
+    """
+    photons: NDArray[np.float64]
+    """The first strip lists the sunbeams of each step."""
+    strays: Integers
+    """For each strip, these are the photons that struck a cell of another: its index and theirs."""
+    strips: NDArray[np.int64]
+    counts: NDArray[np.int64]
+    ledgers: NDArray[np.float64]
+    randoms: NDArray[np.uint64]
+    """Each strip has its own of these, which are joined with the field's after every step."""
     tallest: Singles
-    """No cell reached higher than this above the ground when the round began."""
+    """In each strip, no cell reached higher than this above the ground when the round began."""
+    board: Board
     upkeep_shares: NDArray[np.float64]
     """A cell spends this share of its energy in this step, indexed by its number of bonds."""
+
+
+@inlined
+def count_strips(living: int) -> int:
+    """Return the number of strips. It follows from the cells alone, so threads change nothing."""
+    strips = 1
+    while 2 * strips * STRIP_CELLS <= living and strips < MAX_STRIPS:
+        strips *= 2
+    return strips
 
 
 def make_grid(params: Parameters, slots: int) -> Grid:
@@ -86,6 +115,7 @@ def make_grid(params: Parameters, slots: int) -> Grid:
     )
     # An odd number of cache lines keeps the rows from competing for one place in the cache.
     length = 16 * ((slots // 16 + 2) | 1)
+    strips, photons = count_strips(slots), int(params.photons) + 1
     return Grid(
         columns=columns,
         rows=rows,
@@ -95,15 +125,37 @@ def make_grid(params: Parameters, slots: int) -> Grid:
         motion=simd.aligned_zeros((MOTION, length)),
         flags=np.zeros(slots, np.uint8),
         touched=np.zeros(slots, np.uint8),
-        due=np.zeros(slots + 1, np.int32),
+        settled=np.zeros(slots, np.uint8),
+        energy=np.zeros(slots),
+        due=np.zeros((strips, max(slots, photons) + 1), np.int32),
         index_of=np.zeros(slots, np.int32),
-        pairs=np.zeros((PAIRS_PER_SLOT * slots, 2), np.uint32),
-        touching=np.zeros(PAIRS_PER_SLOT * slots, np.uint32),
-        bonds=np.zeros((MAX_BONDS * slots // 2, ITS + 1), np.int32),
-        sizes=np.zeros(BONDS + 1, np.int64),
-        tallest=np.zeros(1, np.float32),
+        pairs=np.zeros((2, PAIRS_PER_SLOT * slots, 2), np.uint32),
+        chosen=np.zeros(PAIRS_PER_SLOT * slots, np.uint32),
+        bonds=np.zeros((2, MAX_BONDS * slots, ITS + 1), np.int32),
+        lengths=np.zeros((2, MAX_BONDS * slots), np.float32),
+        photons=np.zeros((photons, NEAR + 1)),
+        strays=np.zeros((strips, photons + slots, 2), np.int32),
+        strips=np.zeros((strips, ROW), np.int64),
+        counts=np.zeros((strips, ROW), np.int64),
+        ledgers=np.zeros((strips, ROW)),
+        randoms=np.zeros((strips, ROW), np.uint64),
+        tallest=np.zeros(strips, np.float32),
+        board=make_board(strips),
         upkeep_shares=np.zeros(MAX_BONDS + 1),
     )
+
+
+@inlined
+def indices(grid: Grid, strip: int) -> tuple[int, int]:
+    """Return the first index of a strip, and the one after its last."""
+    return grid.strips[strip, START], grid.strips[strip, END]
+
+
+@inlined
+def listed(grid: Grid, strip: int, kind: int, side: int) -> tuple[int, int]:
+    """Return where a strip's PAIRS or BONDS on one side start, and where they end."""
+    first = grid.strips[strip, START] * (PAIRS_PER_SLOT if kind == PAIRS else MAX_BONDS)
+    return first, first + grid.strips[strip, kind + side]
 
 
 @inlined
@@ -138,107 +190,3 @@ def flags_of(outputs: Singles, cell: int) -> int:
     greedy = (outputs[cell, EAT] > 0) | (outputs[cell, FUSE] > THRESHOLD)
     glowing, reading = outputs[cell, EMIT] > THRESHOLD, outputs[cell, READ] >= 0
     return int(BUSY + GREEDY * greedy + GLOWING * glowing + READING * reading)
-
-
-@inlined
-def _sort(cells: Cells, params: Parameters, grid: Grid) -> None:
-    starts, anchor = grid.starts, cells.anchor
-    for index in range(len(starts)):
-        starts[index] = 0
-    for cell in range(cells.counts[TOP]):
-        if cells.alive[cell]:
-            own = line_of(anchor[cell, Y], params.half_y, grid.rows) * grid.columns
-            own += line_of(anchor[cell, X], params.half_x, grid.columns)
-            grid.index_of[cell] = own
-            starts[own + 2] += 1
-    total = 0
-    for index in range(len(starts)):
-        total += starts[index]
-        starts[index] = total
-    for cell in range(cells.counts[TOP]):
-        if cells.alive[cell]:
-            own = grid.index_of[cell]
-            index = starts[own + 1]
-            starts[own + 1], grid.slots[index], grid.bins[index] = index + 1, cell, own
-            grid.index_of[cell] = index
-
-
-@inlined
-def _list_pairs(grid: Grid, living: int) -> None:
-    """List each pair once, searching a cell's bin, the next, and three in the next row."""
-    motion, starts, count = grid.motion, grid.starts, 0
-    for index in range(living):
-        own = grid.bins[index]
-        x, y = simd.spread(motion[X, index]), simd.spread(motion[Y, index])
-        z, size = simd.spread(motion[Z, index]), simd.spread(motion[RADIUS, index] + SKIN)
-        for row in range(2):
-            end = starts[own + row * grid.columns + 2]
-            for first in range(
-                starts[own + grid.columns - 1] if row else index + 1, end, simd.WIDTH
-            ):
-                dx, dy = lanes(motion, X, first) - x, lanes(motion, Y, first) - y
-                dz, reach = lanes(motion, Z, first) - z, lanes(motion, RADIUS, first) + size
-                near = simd.at_most(dx * dx + dy * dy + dz * dz, reach * reach)
-                near &= (1 << min(end - first, simd.WIDTH)) - 1
-                while near and count < len(grid.pairs):
-                    grid.pairs[count, 0], grid.pairs[count, 1] = (
-                        index,
-                        first + simd.first_lane(near),
-                    )
-                    near, count = near & (near - 1), count + 1
-    grid.sizes[PAIRS] = count
-
-
-@inlined
-def _list_bonds(cells: Cells, grid: Grid) -> None:
-    bonds, count = grid.bonds, 0
-    for cell in range(cells.counts[TOP]):
-        for socket in range(MAX_BONDS if cells.degree[cell] else 0):
-            other = cells.partners[cell, socket]
-            if other > cell:
-                bonds[count, FIRST], bonds[count, SECOND] = (
-                    grid.index_of[cell],
-                    grid.index_of[other],
-                )
-                bonds[count, SOCKET], bonds[count, ITS] = socket, cells.sockets[cell, socket]
-                count += 1
-    grid.sizes[BONDS] = count
-
-
-@inlined
-def fill(cells: Cells, params: Parameters, grid: Grid) -> None:
-    """Fill the grid as the round found it, and then put the cells where they now are."""
-    _sort(cells, params, grid)
-    motion, living, tallest = grid.motion, cells.counts[LIVING], 0.0
-    for index in range(living):
-        cell = unsigned(grid.slots[index])
-        x, y, z = cells.anchor[cell, X], cells.anchor[cell, Y], cells.anchor[cell, Z]
-        motion[X, index], motion[Y, index], motion[Z, index] = x, y, z
-        motion[RADIUS, index] = radius = cells.place[cell, RADIUS]
-        height, slope_x, slope_y = ground_at(params, x, y)
-        motion[GROUND, index] = height + radius - slope_x * x - slope_y * y
-        motion[SLOPE + X, index], motion[SLOPE + Y, index] = slope_x, slope_y
-        motion[RESPONSE, index] = STEP_SECONDS / cells.traits[cell, MASS]
-        motion[MOBILE, index] = cells.pinned[cell] == 0
-        grid.flags[index] = (
-            cells.flags[cell] if cells.settled[cell] else flags_of(cells.outputs, cell)
-        )
-        tallest = max(tallest, z + radius - height)
-    _list_pairs(grid, living)
-    _list_bonds(cells, grid)
-    for index in range(living):
-        for axis in range(3):
-            motion[axis, index] = cells.place[grid.slots[index], axis]
-            motion[VELOCITY + axis, index] = cells.velocity[grid.slots[index], axis]
-    grid.tallest[0] = tallest
-
-
-@inlined
-def empty(cells: Cells, grid: Grid) -> None:
-    """Copy the places, velocities and flags back to the field's arrays."""
-    for index in range(cells.counts[LIVING]):
-        cell = unsigned(grid.slots[index])
-        cells.flags[cell] = grid.flags[index]
-        for axis in range(3):
-            cells.place[cell, axis] = grid.motion[axis, index]
-            cells.velocity[cell, axis] = grid.motion[VELOCITY + axis, index]

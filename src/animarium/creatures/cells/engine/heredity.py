@@ -20,6 +20,7 @@ from animarium.creatures.cells.arrays import (
     Cells,
     Parameters,
 )
+from animarium.creatures.cells.engine.grid import Grid
 
 BOOKMARKER_SHARE = 0.05
 """This share of the mutations that strike a living cell change its Bookmarker, not its Book."""
@@ -28,18 +29,18 @@ INDEL_SHARE = 0.1
 
 
 @inlined
-def note_change(cells: Cells, cell: int, kind: int) -> None:
+def note_change(cells: Cells, grid: Grid, strip: int, cell: int, kind: int) -> None:
     entry = cells.ancestry[cell, cells.pedigree[cell, CHANGES] % ANCESTORS]
-    entry[0], entry[1] = below(cells.random, 2**48), cells.counts[STEPS]
+    entry[0], entry[1] = below(grid.randoms[strip], 2**48), cells.counts[STEPS]
     entry[2], entry[3] = kind, cells.reading[cell, BOOK_LENGTH]
     cells.pedigree[cell, CHANGES] += 1
     cells.reading[cell, POSITION] = UNSOUGHT
 
 
 @inlined
-def mutate_book(cells: Cells, cell: int) -> None:
-    book, length = cells.books[cell], cells.reading[cell, BOOK_LENGTH]
-    draw, position, kind = chance(cells.random), below(cells.random, length), SUBSTITUTION
+def mutate_book(cells: Cells, grid: Grid, strip: int, cell: int) -> None:
+    book, length, random = cells.books[cell], cells.reading[cell, BOOK_LENGTH], grid.randoms[strip]
+    draw, position, kind = chance(random), below(random, length), SUBSTITUTION
     if length == 0 or (draw < INDEL_SHARE / 2 and length < len(book)):
         for index in range(length, position, -1):
             book[index] = book[index - 1]
@@ -49,31 +50,30 @@ def mutate_book(cells: Cells, cell: int) -> None:
             book[index] = book[index + 1]
         kind, length = DELETION, length - 1
     if kind != DELETION:
-        book[position] = below(cells.random, 64)
+        book[position] = below(random, 64)
     cells.reading[cell, BOOK_LENGTH] = length
-    cells.counts[MUTATIONS] += 1
-    note_change(cells, cell, kind)
+    grid.counts[strip, MUTATIONS] += 1
+    note_change(cells, grid, strip, cell, kind)
 
 
 @inlined
-def irradiate(cells: Cells, params: Parameters) -> None:
-    """Mutate each cell with the probability `alpha`."""
-    for _ in range(int(params.alpha * cells.counts[TOP] + chance(cells.random))):
-        cell = below(cells.random, cells.counts[TOP])
+def irradiate(cells: Cells, params: Parameters, grid: Grid) -> None:
+    """Mutate each cell of the whole field with the probability `alpha`."""
+    random = grid.randoms[0]
+    for _ in range(int(params.alpha * cells.counts[TOP] + chance(random))):
+        cell = below(random, cells.counts[TOP])
         if not cells.alive[cell]:
             continue
-        if chance(cells.random) < BOOKMARKER_SHARE:
-            cells.reading[cell, MARKER] ^= (1 + below(cells.random, 63)) << (
-                6 * below(cells.random, 2)
-            )
+        if chance(random) < BOOKMARKER_SHARE:
+            cells.reading[cell, MARKER] ^= (1 + below(random, 63)) << (6 * below(random, 2))
             cells.reading[cell, POSITION] = UNSOUGHT
-            cells.counts[MUTATIONS] += 1
+            grid.counts[0, MUTATIONS] += 1
         else:
-            mutate_book(cells, cell)
+            mutate_book(cells, grid, 0, cell)
 
 
 @inlined
-def fuse(cells: Cells, cell: int, other: int) -> None:
+def fuse(cells: Cells, grid: Grid, strip: int, cell: int, other: int) -> None:
     """Append the other cell's Book to this cell's, as far as there is room."""
     length = cells.reading[cell, BOOK_LENGTH]
     room, added = cells.books[cell, length:], cells.books[other]
@@ -82,5 +82,5 @@ def fuse(cells: Cells, cell: int, other: int) -> None:
         for index in range(count):
             room[index] = added[index]
         cells.reading[cell, BOOK_LENGTH] += count
-        cells.counts[FUSIONS] += 1
-        note_change(cells, cell, FUSION)
+        grid.counts[strip, FUSIONS] += 1
+        note_change(cells, grid, strip, cell, FUSION)

@@ -34,7 +34,9 @@ from animarium.creatures.cells.engine.grid import (
     SOCKET,
     VELOCITY,
     Grid,
+    indices,
     lanes,
+    listed,
 )
 from animarium.creatures.cells.engine.heredity import fuse
 
@@ -69,48 +71,49 @@ def _spring(
 
 
 @inlined
-def _meet(cells: Cells, params: Parameters, cell: int, other: int) -> None:
-    advantage, appetite = cells.degree[cell] - cells.degree[other], cells.outputs[cell, EAT]
+def _meet(cells: Cells, params: Parameters, grid: Grid, strip: int, one: int, other: int) -> None:
+    cell, neighbour = unsigned(grid.slots[one]), unsigned(grid.slots[other])
+    advantage, appetite = cells.degree[cell] - cells.degree[neighbour], cells.outputs[cell, EAT]
     if appetite > 0 and advantage > 0 and params.predation:
-        bite = min(appetite * advantage / MAX_BONDS, cells.energy[other])
-        cells.energy[cell] += bite
-        cells.energy[other] -= bite
-        cells.counts[BITES] += 1
+        bite = min(appetite * advantage / MAX_BONDS, grid.energy[other])
+        grid.energy[one] += bite
+        grid.energy[other] -= bite
+        grid.counts[strip, BITES] += 1
     if cells.outputs[cell, FUSE] > THRESHOLD and params.fusion:
-        fuse(cells, cell, other)
+        fuse(cells, grid, strip, cell, neighbour)
 
 
 @inlined
-def collide(cells: Cells, params: Parameters, grid: Grid) -> None:
+def collide(cells: Cells, params: Parameters, grid: Grid, strip: int, side: int) -> None:
     """Push apart the neighbours that touch, and let them eat and fuse."""
-    motion, count = grid.motion, 0
-    for pair in range(grid.sizes[PAIRS]):  # with no branch, since none could be predicted
-        one, other = grid.pairs[pair, 0], grid.pairs[pair, 1]
-        reach, grid.touching[unsigned(count)] = motion[RADIUS, one] + motion[RADIUS, other], pair
+    start, end = listed(grid, strip, PAIRS, side)
+    motion, pairs, touching, count = grid.motion, grid.pairs[side, start:], grid.chosen[start:], 0
+    for pair in range(end - start):  # with no branch, since none could be predicted
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        reach, touching[unsigned(count)] = motion[RADIUS, one] + motion[RADIUS, other], pair
         count += _offset(motion, one, other)[3] < reach * reach
     for contact in range(count):
-        listed = grid.touching[contact]
-        one, other = grid.pairs[listed, 0], grid.pairs[listed, 1]
+        one, other = pairs[touching[contact], 0], pairs[touching[contact], 1]
         reach = motion[RADIUS, one] + motion[RADIUS, other]
         _spring(motion, one, other, _offset(motion, one, other), reach, STIFFNESS)
         grid.touched[one] = grid.touched[other] = 1
-        if (grid.flags[one] | grid.flags[other]) & GREEDY:
-            cell, neighbour = unsigned(grid.slots[one]), unsigned(grid.slots[other])
-            _meet(cells, params, cell, neighbour)
-            _meet(cells, params, neighbour, cell)
+        for _ in range(2 if (grid.flags[one] | grid.flags[other]) & GREEDY else 0):
+            _meet(cells, params, grid, strip, one, other)
+            one, other = other, one
 
 
 @inlined
-def stretch(cells: Cells, grid: Grid) -> None:
+def stretch(cells: Cells, grid: Grid, strip: int, side: int) -> None:
     """Let each bond pull, or break. A broken one stays in the list, with no socket."""
-    for bond in range(grid.sizes[BONDS]):
-        one, other = unsigned(grid.bonds[bond, FIRST]), unsigned(grid.bonds[bond, SECOND])
-        cell, socket = unsigned(grid.slots[one]), grid.bonds[bond, SOCKET]
-        if socket >= 0:
-            offset, rest = _offset(grid.motion, one, other), cells.rest_lengths[cell, socket]
+    start, end = listed(grid, strip, BONDS, side)
+    bonds, lengths = grid.bonds[side, start:], grid.lengths[side, start:]
+    for bond in range(end - start):
+        one, other = unsigned(bonds[bond, FIRST]), unsigned(bonds[bond, SECOND])
+        if bonds[bond, SOCKET] >= 0:
+            offset, rest = _offset(grid.motion, one, other), lengths[bond]
             if offset[3] >= np.float32(BREAKING**2) * rest * rest:
-                unbind(cells, cell, socket)
-                grid.bonds[bond, SOCKET] = -1
+                unbind(cells, grid.slots[one], bonds[bond, SOCKET])
+                bonds[bond, SOCKET], grid.settled[one], grid.settled[other] = -1, 0, 0
             else:
                 _spring(grid.motion, one, other, offset, rest, BOND_STIFFNESS)
 
@@ -130,9 +133,10 @@ def _go(motion: Singles, axis: int, first: int, speed: Lanes, bound: float) -> N
 
 
 @inlined
-def move(motion: Singles, params: Parameters, living: int) -> None:
+def move(params: Parameters, grid: Grid, strip: int) -> None:
     """Apply the forces and clear them, for eight cells at a time."""
-    for n in range(0, living, simd.WIDTH):
+    motion, (start, end) = grid.motion, indices(grid, strip)
+    for n in range(start, end, simd.WIDTH):
         slope_x, slope_y = lanes(motion, SLOPE + X, n), lanes(motion, SLOPE + Y, n)
         floor = (
             lanes(motion, GROUND, n) + slope_x * lanes(motion, X, n) + slope_y * lanes(motion, Y, n)

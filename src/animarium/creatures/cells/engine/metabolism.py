@@ -2,7 +2,7 @@
 
 import math
 
-from animarium.core.compiled import inlined
+from animarium.core.compiled import inlined, unsigned
 from animarium.creatures.cells.arrays import (
     DEATHS,
     DIED,
@@ -20,7 +20,7 @@ from animarium.creatures.cells.arrays import (
 )
 from animarium.creatures.cells.book import MAX_BONDS
 from animarium.creatures.cells.engine.bonds import unbind
-from animarium.creatures.cells.engine.grid import Grid
+from animarium.creatures.cells.engine.grid import MOBILE, Grid, indices
 
 
 @inlined
@@ -58,19 +58,23 @@ def _bury(cells: Cells, cell: int) -> None:
 
 
 @inlined
-def metabolise(cells: Cells, params: Parameters, grid: Grid) -> None:
-    shares = grid.upkeep_shares
-    for bonds in range(len(shares)):
-        shares[bonds] = _upkeep(params, cells.regulator[LOG_A], bonds) * STEP_SECONDS
-    total = 0.0
-    for cell in range(cells.counts[TOP]):
-        spent = shares[cells.degree[cell]] * cells.energy[cell]
-        cells.energy[cell] -= spent
+def price_upkeep(cells: Cells, params: Parameters, grid: Grid) -> None:
+    for bonds in range(len(grid.upkeep_shares)):
+        grid.upkeep_shares[bonds] = _upkeep(params, cells.regulator[LOG_A], bonds) * STEP_SECONDS
+
+
+@inlined
+def metabolise(cells: Cells, grid: Grid, strip: int) -> None:
+    shares, energy, total, (start, end) = grid.upkeep_shares, grid.energy, 0.0, indices(grid, strip)
+    for index in range(unsigned(start), unsigned(end)):
+        cell = unsigned(grid.slots[index])
+        spent = shares[unsigned(cells.degree[cell])] * energy[index]
+        energy[index] -= spent
         total += spent
-        if cells.pinned[cell]:
-            cells.ledger[FED] += cells.pinned[cell] - cells.energy[cell]
-            cells.energy[cell] = cells.pinned[cell]
-    cells.ledger[UPKEEP] += total
+        if not grid.motion[MOBILE, index]:
+            grid.ledgers[strip, FED] += cells.pinned[cell] - energy[index]
+            energy[index] = cells.pinned[cell]
+    grid.ledgers[strip, UPKEEP] += total
 
 
 @inlined

@@ -7,7 +7,6 @@ from animarium.core.compiled import inlined, simd, unsigned
 from animarium.creatures.cells.arrays import (
     BIAS,
     LIGHT,
-    LIVING,
     OUTPUT_WEIGHTS,
     PORTS,
     READ,
@@ -16,7 +15,7 @@ from animarium.creatures.cells.arrays import (
     Singles,
 )
 from animarium.creatures.cells.book import HIDDEN
-from animarium.creatures.cells.engine.grid import BUSY, NOW_BUSY, Grid, flags_of
+from animarium.creatures.cells.engine.grid import BUSY, NOW_BUSY, Grid, flags_of, indices
 
 WEIGHT_UNIT = 1 / 256
 AHEAD, LINE = 3, 32
@@ -71,28 +70,29 @@ def _run(cells: Cells, cell: int) -> None:
 
 
 @inlined
-def think(cells: Cells, grid: Grid) -> None:
+def think(cells: Cells, grid: Grid, strip: int) -> None:
     """Run each network whose inputs have changed. Light and touch last for one step."""
-    count, size = 0, cells.weights.shape[1]
-    for index in range(cells.counts[LIVING]):
+    start, end = indices(grid, strip)
+    due, count, size = grid.due[strip], 0, cells.weights.shape[1]
+    for index in range(unsigned(start), unsigned(end)):
         flags = grid.flags[index]
         grid.flags[index] = flags & (BUSY - 1) | BUSY * (flags >= NOW_BUSY)
-        grid.due[count] = index
-        count += cells.settled[unsigned(grid.slots[index])] != 1 + grid.touched[index]
+        due[unsigned(count)] = index
+        count += grid.settled[index] != 1 + grid.touched[index]
     for turn in range(count):
-        coming = grid.slots[grid.due[min(turn + AHEAD, count - 1)]]
+        coming = grid.slots[due[min(turn + AHEAD, count - 1)]]
         for line in range(0, size + LINE - 1, LINE):
             simd.prefetch(cells.weights, coming * size + line)
         for port in (0, PORTS - 1):
             simd.prefetch(cells.inputs, coming * PORTS + port)
             simd.prefetch(cells.outputs, coming * PORTS + port)
-        index = unsigned(grid.due[turn])
+        index = unsigned(due[turn])
         cell, touch = unsigned(grid.slots[index]), grid.touched[index]
-        cells.inputs[cell, TOUCH], cells.settled[cell] = touch, 1 + touch
+        cells.inputs[cell, TOUCH], grid.settled[index] = touch, 1 + touch
         _run(cells, cell)
         grid.flags[index], cells.inputs[cell, TOUCH] = flags_of(cells.outputs, cell), 0
         for port in range(LIGHT, TOUCH):
             if cells.inputs[cell, port]:
-                cells.inputs[cell, port] = cells.settled[cell] = 0
-    for index in range(cells.counts[LIVING]):
+                cells.inputs[cell, port] = grid.settled[index] = 0
+    for index in range(unsigned(start), unsigned(end)):
         grid.touched[index] = 0
