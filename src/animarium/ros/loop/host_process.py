@@ -4,10 +4,10 @@ import argparse
 import os
 import signal
 import sys
-import threading
 import time
 
 from animarium.core.exiting import whole_process
+from animarium.ros.loop.deadline import exit_after
 
 PATIENCE = 8
 """Seconds that a signalled host stays up, so that the world can save its stages."""
@@ -69,10 +69,8 @@ def main() -> int:
                 fate = None if fate == "is suspended" else fate
         for number in _Signals.NUMBERS:  # Python drops its handlers as it exits, but not this
             signal.signal(number, signal.SIG_IGN)
-        deadline = threading.Timer(EXIT_SECONDS, os._exit, [int(bool(fate))])
-        deadline.daemon = True
-        deadline.start()
-        signal.alarm(PATIENCE)  # for a hang after Python's threads have stopped
+        signal.alarm(0)
+        exit_after(EXIT_SECONDS, int(bool(fate)))
     if fate:
         print(f"{arguments.name}: the world {fate}", file=sys.stderr)
     return int(bool(fate))
