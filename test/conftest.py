@@ -1,8 +1,11 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from animarium.core.exiting import YOUNG_OBJECTS
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
@@ -12,6 +15,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would compil
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, [str(Path(__file__).parent / "support"), os.environ.get("PYTHONPATH")])
 )
+
+gc.set_threshold(YOUNG_OBJECTS)  # as in the command, since importing and compiling gain most
 
 settings.register_profile(
     "seeded",

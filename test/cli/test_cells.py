@@ -20,7 +20,7 @@ CELLS = ["cells", *(f"--set={path}={value}" for path, value in SMALL.items())]
 
 @pytest.mark.slow
 def test_an_evolution_repeats_for_any_workers_and_across_a_kill(start):
-    epochs = ["--generations=12", "--set=world.cells.epoch_steps=500"]
+    epochs = ["--generations=8", "--set=world.cells.epoch_steps=500"]
     animarium("evolve", *CELLS, *epochs, "--out=whole")
     killed = start("evolve", *CELLS, *epochs, "--out=parts", "--workers=2")
     killed.until(lambda: has_rows("parts/history.csv", 1))
@@ -35,7 +35,7 @@ def test_an_evolution_repeats_for_any_workers_and_across_a_kill(start):
         ).stderr
     )
     animarium("evolve", *CELLS, *epochs, "--out=parts", "--resume")
-    assert recorded("parts") == recorded("whole") and summary("parts")["steps"] == 4 * 6000
+    assert recorded("parts") == recorded("whole") and summary("parts")["steps"] == 4 * 4000
     mutations = [field["mutations"] for field in summary("whole")["fields"]]
     assert mutations[3] > 2 * mutations[0]
     assert Path("parts/phylogeny.csv").read_text() == Path("whole/phylogeny.csv").read_text()

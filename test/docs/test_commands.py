@@ -58,6 +58,8 @@ def lay_out_the_readers_files(start, command):
     if "calibrate camera.png" in command:
         halves = np.repeat(np.uint8([[(50, 170, 70), (180, 40, 130)]]), 80, axis=1)
         Image.fromarray(np.repeat(halves, 120, axis=0)).save("camera.png")
+    if "examples/" in command:
+        shutil.copytree(ROOT / "examples", "examples", dirs_exist_ok=True)
     if "mine.yaml" in command:
         shutil.copytree(ROOT / "examples/braitenberg", ".", dirs_exist_ok=True)
         shutil.copy(ROOT / "config/robots/turtlebot3.yaml", "mine.yaml")

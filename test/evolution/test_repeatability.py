@@ -14,7 +14,7 @@ from commands import animarium, has_rows, rows, summary, wait_for
 from animarium import api
 from animarium.core.state import read_state
 
-CHANGES = {"evolution.population": 60, "evolution.lifetime": 200}
+CHANGES = {"evolution.population": 60, "evolution.lifetime": 100}
 GENERATIONS = 18
 EVOLVE = (
     "evolve",

@@ -10,7 +10,11 @@ import pytest
 
 ROS2 = shutil.which("ros2", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 HAS_LAUNCH = bool(find_spec("launch_ros") and ROS2)
-needs_launch = pytest.mark.skipif(not HAS_LAUNCH, reason="needs `ros2`; see `make ros-tools`")
+
+
+def needs_launch(test):
+    skip = pytest.mark.skipif(not HAS_LAUNCH, reason="needs `ros2`; see `make ros-tools`")
+    return pytest.mark.ros2(skip(test))
 
 
 def ros2(start, *words):

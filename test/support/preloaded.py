@@ -3,9 +3,11 @@
 import gc
 from importlib import import_module
 
+from animarium.core.exiting import YOUNG_OBJECTS
 from animarium.runtime.simulation import simulate
 from animarium.scenario.files import load_scenario, shipped_scenarios
 
+gc.set_threshold(YOUNG_OBJECTS)
 for module in (
     "cli.app",
     "api.running",

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 PATIENCE = 1.0
 """Tidying may take this many seconds."""
+YOUNG_OBJECTS = 20_000
+"""Garbage is sought after this many new objects. Python's 700 makes imports a sixth slower."""
 _abandoned: list[object] | None = None
 
 
@@ -25,6 +27,7 @@ def whole_process() -> Iterator[None]:
     """Mark a block after which the process exits."""
     global _abandoned
     _abandoned = []
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         yield
     except SystemExit as leaving:
