@@ -39,7 +39,8 @@ SIGNALS = {
 @given(data=st.data(), frame=st.text("ab/", max_size=9))
 def test_both_ends_agree_with_rclpy_however_layouts_alternate(kind, data, frame):
     conversion = CONVERSIONS[kind]
-    writer, reader, message = Wire(kind, conversion), Wire(kind, conversion), conversion.message()
+    writer, beside, reader = (Wire(kind, conversion, topic) for topic in ("/a", "/a", "/far"))
+    message = conversion.message()
     message.header.frame_id, quick = frame, 0
     signals = data.draw(st.lists(SIGNALS[kind], min_size=1, max_size=4))
     for step, signal in enumerate(signals * 3):
@@ -52,15 +53,15 @@ def test_both_ends_agree_with_rclpy_however_layouts_alternate(kind, data, frame)
         heard = deserialize_message(content, conversion.message)
         assert (nanoseconds(heard.header.stamp), heard.header.frame_id) == (stamp, frame)
         assert plain(conversion.read(heard)) == plain(signal) == plain(reader.read(content))
-        assert stamp_of(content) == stamp
+        assert stamp_of(content) == stamp and plain(beside.read(content)) == plain(signal)
     assert quick >= 2 * len(signals)
 
 
 def test_a_joint_that_is_not_finite_is_refused_in_a_known_layout_too():
     conversion = CONVERSIONS[JointState]
     writer, reader, message = (
-        Wire(JointState, conversion),
-        Wire(JointState, conversion),
+        Wire(JointState, conversion, "/a"),
+        Wire(JointState, conversion, "/far"),
         conversion.message(),
     )
     writer.write(message, as_message(0), sound := JointState(["a"], [1]))
@@ -70,3 +71,11 @@ def test_a_joint_that_is_not_finite_is_refused_in_a_known_layout_too():
         reader.read(
             writer.write(message, as_message(0), JointState.trusted(("a",), (math.nan,), (), ()))
         )
+
+
+def test_a_reader_beside_a_writer_gets_what_was_sent_even_if_that_has_written_again():
+    conversion = CONVERSIONS[JointState]
+    writer, reader = (Wire(JointState, conversion, "/a") for _ in range(2))
+    signals = [JointState(["a"], [position]) for position in (0, 1, 2, 2, 1)]
+    sent = [writer.write(conversion.message(), as_message(0), signal) for signal in signals]
+    assert [reader.read(content) for content in sent[1:]] == signals[1:]

@@ -11,10 +11,10 @@ import typer
 from animarium.cli.options import Changes, Namespace, Record, Seed, parse_changes
 from animarium.core.errors import InputError, RunError, unknown
 from animarium.core.system import DEFAULT_TRANSPORT
+from animarium.lab import CLASS_FILE
 
 TRANSPORTS = ("ros", "direct")
 DEFAULT_SCENARIO = "beca"
-CLASS_FILE = "classroom.json"
 
 
 def lab(

@@ -141,7 +141,7 @@ class SignalPublisher:
         self._message = self._conversion.message()  # reused, since building one is slow
         self._header = getattr(self._message, "header", Header())
         self._header.frame_id = frame
-        self._wire = Wire(signal, self._conversion) if signal in PACKINGS else None
+        self._wire = Wire(signal, self._conversion, self.topic) if signal in PACKINGS else None
         if signal is Scan and rate:
             self._message.scan_time = 1 / rate
 

@@ -40,7 +40,11 @@ class LockstepSubscription:
             None,
         )
         self._warned = False
-        self._wire = Wire(port.signal, self._conversion) if port.signal in PACKINGS else None
+        self._wire = (
+            Wire(port.signal, self._conversion, node.resolve_topic_name(topic))
+            if port.signal in PACKINGS
+            else None
+        )
         self._read = self._wire.read if self._wire else self._conversion.read
         self._lifetime = port.period + (port.timing is Timing.PREVIOUS)
         self.subscription = node.create_subscription(
@@ -58,7 +62,9 @@ class LockstepSubscription:
     def _receive(self, message: Any) -> None:
         stamp = stamp_of(message) if self._wire else nanoseconds(message.header.stamp)
         stamps, latest_possible = self._horizon()
-        if stamp == PROBE:
+        if stamp == stamps.at(latest_possible):  # the usual case, which is quickest to tell
+            self._deliver(self._port.topic, latest_possible, self._read(message))
+        elif stamp == PROBE:
             self.crossed = True
         elif stamp <= stamps.at(latest_possible - self._lifetime):
             pass  # a later sample will be read

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Hashable
 from struct import Struct
 from typing import Any, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 from builtin_interfaces.msg import Time
 from rclpy.serialization import deserialize_message, serialize_message
@@ -81,13 +82,24 @@ class Template(NamedTuple):
         return cls(names, [content[a:b] for a, b in zip(starts, ends, strict=True)], groups)
 
 
+class _Latest:
+    """This holds the bytes after a message's stamp, and the signal that they stand for."""
+
+    pair: tuple[bytes, Signal | None] = b"", None
+
+
+_LATEST = WeakValueDictionary[tuple[str, type], _Latest]()
+"""The ends of a topic in one process share this, so that none decodes what another has met."""
+
+
 class Wire:
     """A wire serves one end of one topic. `conversion` is for the messages that it has not met."""
 
-    def __init__(self, signal: type, conversion: Any) -> None:
+    def __init__(self, signal: type, conversion: Any, topic: str) -> None:
         self._split, self._join, self._code, self._closing = PACKINGS[signal]
         self._conversion, self._start = conversion, b""
-        self._last: tuple[bytes, Signal] = b"", Signals()
+        self._latest = _LATEST.setdefault((topic, signal), _Latest())
+        self._written = _Latest.pair
         self._templates: dict[Hashable, Template | None] = {}
 
     def _worth_learning(self, key: Hashable) -> bool:
@@ -112,6 +124,9 @@ class Wire:
 
     def write(self, message: Any, stamp: Time, signal: Signal) -> Any:
         """Return what to publish: bytes, or else `message`, which is filled in."""
+        if (written := self._written)[1] is signal:
+            self._latest.pair = written
+            return self._start + _STAMP.pack(stamp.sec, stamp.nanosec) + written[0]
         names, groups = self._split(signal)
         template = self._templates.get(key := (names, *map(len, groups)))
         if template is None and any(groups) and self._worth_learning(key):
@@ -127,15 +142,19 @@ class Wire:
             self._conversion.fill(message, signal)
             return message
         _, pieces, places = template
-        parts = [self._start, _STAMP.pack(stamp.sec, stamp.nanosec), pieces[0]]
+        parts = [pieces[0]]
         for index, group in enumerate(groups):
             parts += places[index][0].pack(*group), pieces[index + 1]
-        return b"".join(parts)
+        rest = b"".join(parts)
+        self._latest.pair = self._written = rest, signal
+        return self._start + _STAMP.pack(stamp.sec, stamp.nanosec) + rest
 
     def read(self, content: bytes) -> Signal:
-        if (rest := content[STAMP_END:]) != self._last[0]:
-            self._last = rest, self._unpack(content)
-        return self._last[1]
+        rest, signal = self._latest.pair
+        if signal is None or not content.startswith(rest, STAMP_END):  # DDS may add padding
+            signal = self._unpack(content)
+            self._latest.pair = content[STAMP_END:], signal
+        return signal
 
     def _unpack(self, content: bytes) -> Signal:
         if template := self._templates.get(len(content)):

@@ -19,6 +19,7 @@ from animarium.core.errors import AnimariumError, InputError, unknown
 from animarium.core.settings import Settings, parse
 from animarium.core.storage import table_text, write_json
 from animarium.core.system import usable_cores
+from animarium.lab import CLASS_FILE
 from animarium.lab.catalogue import catalogue
 from animarium.lab.serving.address import Address
 from animarium.lab.serving.gate import new_code
@@ -27,7 +28,6 @@ from animarium.lab.worlds.notebook import read_notes
 from animarium.lab.worlds.process import SHARE, WorldProcess, share_memory
 from animarium.scenario.files import shipped_scenarios
 
-NAME = "classroom.json"
 TEACHER = "Teacher"
 STUDENTS, NAME_LENGTH = 100, 40
 REST_SECONDS = 300
@@ -55,7 +55,7 @@ class Room:
     def __init__(self, folder: Path) -> None:
         """Open the class in a folder, or begin one there. It must hold a scenario.yaml."""
         self.folder, self._changing, self._sending = folder, Lock(), Lock()
-        path = folder / NAME
+        path = folder / CLASS_FILE
         saved = (
             parse_json(read_text(path, 2 * limits.FILE_BYTES), str(path)) if path.exists() else {}
         )
@@ -73,7 +73,7 @@ class Room:
 
     def _keep(self, **changes: Any) -> None:
         register = self.register.model_copy(update=changes)
-        write_json(self.folder / NAME, register.document())
+        write_json(self.folder / CLASS_FILE, register.document())
         self.register = register
 
     def join(self, typed: str) -> Member:
