@@ -85,3 +85,10 @@ def test_founders_can_be_spawned_and_a_field_saved_and_loaded(start, client):
     assert "unknown name" in ask("spawn", "founders: [{book: omnivore}]").message
     assert json.loads(ask("save", "").document) != json.loads(saved)
     assert ask("load", saved).success and not ask("save", "environment").success
+
+
+@pytest.mark.parametrize(("typed", "label"), [("", ""), ("Zoë 四面体", "Zoë 四面体")])
+def test_a_books_label_is_printed_as_utf8_on_any_terminal(monkeypatch, typed, label):
+    Path("b.yaml").write_text(f"label: {typed}\nkinds: {{a: {{}}}}\nsteps: []", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert yaml.safe_load(animarium("book", "write", "b.yaml", cold=True).stdout)["label"] == label

@@ -3,6 +3,8 @@
 import signal
 import sys
 import warnings
+from io import TextIOWrapper
+from typing import cast
 
 from animarium.core.exiting import whole_process
 
@@ -13,6 +15,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     from animarium.core.errors import AnimariumError
 
+    # What is printed may be saved as a Book or a table, and every file is read as UTF-8.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="surrogateescape")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     # rclpy reads the rest from sys.argv itself.
     own = sys.argv[1 : sys.argv.index("--ros-args")] if "--ros-args" in sys.argv else sys.argv[1:]

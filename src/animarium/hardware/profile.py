@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from animarium.core.errors import unknown
-from animarium.core.settings import Coordinate, Fraction, Length, Name, Settings
+from animarium.core.settings import Coordinate, Fraction, Label, Length, Name, Settings
 from animarium.hardware.default_body import Size, default_body
 from animarium.robot.camera import Degrees, Mount
 from animarium.scenario.body_file import BodyFile
@@ -104,7 +104,7 @@ class Eating(Settings):
 
 class Profile(Settings):
     format: Literal[1] = 1
-    label: str = Field(default="", max_length=1000)
+    label: Label = ""
     notes: tuple[Annotated[str, Field(max_length=1000)], ...] = Field(default=(), max_length=16)
     """These say what the real robot must run. `drive` prints them as it starts."""
     namespace: Topic | None = None

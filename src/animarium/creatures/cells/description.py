@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from animarium.core import limits
 from animarium.core.errors import brief, unknown
-from animarium.core.settings import Coordinate, Fraction, Name, Settings
+from animarium.core.settings import Coordinate, Fraction, Label, Name, Settings
 from animarium.creatures.cells.arrays import MAX_RADIUS
 from animarium.creatures.cells.book import (
     ALPHABET,
@@ -80,7 +80,7 @@ class Description(Settings):
     """A description lists kinds of cell and steps. The founder takes the first of each."""
 
     format: Literal[1] = 1
-    label: str = Field(default="", max_length=1000)
+    label: Label = ""
     kinds: dict[Name, CellKind] = Field(min_length=1, max_length=500)
     steps: tuple[Step, ...] = Field(max_length=500)
 
@@ -134,7 +134,7 @@ class WrittenCell(Settings):
 
 class Specimen(Settings):
     format: Literal[1] = 1
-    label: str = Field(default="", max_length=1000)
+    label: Label = ""
     cells: tuple[WrittenCell, ...] = Field(min_length=1, max_length=limits.CELLS)
     bonds: tuple[tuple[int, int], ...] = ()
 
