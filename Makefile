@@ -8,7 +8,7 @@ BUILD_INPUTS := pyproject.toml setup.py CMakeLists.txt package.xml requirements.
                 $(addprefix packaging/,ament_build.py node requirements-build.txt requirements-ros.txt \
                   wheel_includes.cmake)
 
-.PHONY: demo lab test quick test-ros2 setup ros-tools lint bench studies
+.PHONY: demo lab test quick test-system setup ros-tools lint bench studies
 
 demo: $(INSTALLED)
 	$(BIN)/animarium run forager
@@ -17,10 +17,10 @@ lab: $(INSTALLED)
 	$(BIN)/animarium lab
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not ros2"
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not system"
 
-test-ros2: $(ROS_TOOLS)
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m ros2
+test-system: $(INSTALLED)
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m system
 
 quick: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow and not ros"

@@ -35,6 +35,8 @@ def pytest_collection_modifyitems(items):
         folder = item.path.parent.name
         if folder in ("ros", "lab") or "client" in item.fixturenames:
             item.add_marker("ros")
+        if "visit" in item.fixturenames:
+            item.add_marker("system")
         if folder in ("studies", "docs"):
             item.add_marker("slow")
 

@@ -14,7 +14,7 @@ HAS_LAUNCH = bool(find_spec("launch_ros") and ROS2)
 
 def needs_launch(test):
     skip = pytest.mark.skipif(not HAS_LAUNCH, reason="needs `ros2`; see `make ros-tools`")
-    return pytest.mark.ros2(skip(test))
+    return pytest.mark.system(skip(test))
 
 
 def ros2(start, *words):
