@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import time
 import warnings
 from pathlib import Path
 
@@ -51,6 +52,19 @@ def test_a_stage_that_hangs_is_named_with_its_line(monkeypatch):
     monkeypatch.setattr(stalls, "PATIENCE", 0.2)
     with pytest.warns(AnimariumWarning, match=r"Brain\.step of khepera \(.*sleepy\.py, line 7\)"):
         api.run(own_brain("sleepy", nap="1.5"), transport="direct")
+
+
+class Dozing(api.KernelSensor):
+    def doze(self):
+        time.sleep(1.5)
+
+
+def test_a_kernel_that_hangs_for_many_lives_is_named_too(monkeypatch):
+    monkeypatch.setattr(stalls, "PATIENCE", 0.2)
+    with api.simulate("forager", overrides={"world.physics": "planar"}) as sim:
+        part = Dozing.for_rows(Dozing.Settings(type="dozing"), sim.world.worlds, None)
+    with pytest.warns(AnimariumWarning, match="Dozing.doze of many"), stalls.reporting_stalls():
+        part.doze()
 
 
 @pytest.mark.slow

@@ -31,7 +31,7 @@ def _call_in_progress(innermost: FrameType | None) -> tuple[FrameType, str] | No
             )
             owner = getattr(part, "anatomy", None) or getattr(part, "body", None)
             call = f"{type(part).__name__}.{frame.f_code.co_name}"
-            what = f"{call} of {owner.name if owner else 'the world'}"
+            what = f"{call} of {getattr(owner, 'name', 'many lives') if owner else 'the world'}"
             return frame, f"{what} ({own.f_code.co_filename}, line {line})"
     return None
 
