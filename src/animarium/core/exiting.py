@@ -1,4 +1,4 @@
-"""A process that is about to end may leave slow tidying to the system. A library call may not."""
+"""A whole process may put off tidying as it starts and ends. A library call may not."""
 
 import gc
 import os
@@ -10,7 +10,8 @@ from contextlib import contextmanager
 PATIENCE = 1.0
 """Tidying may take this many seconds."""
 YOUNG_OBJECTS = 20_000
-"""Garbage is sought after this many new objects. Python's 700 makes imports a sixth slower."""
+"""A command starts by seeking garbage after this many objects. Python's 700 slows its imports."""
+_USUAL = gc.get_threshold()
 _abandoned: list[object] | None = None
 
 
@@ -20,6 +21,12 @@ def abandon_if_late(thing: object, began: float) -> bool:
         return False
     _abandoned.append(thing)
     return True
+
+
+def end_start_up() -> None:
+    """Seek garbage as often as Python would again, which keeps a long run's memory flat."""
+    if _abandoned is not None:
+        gc.set_threshold(*_USUAL)
 
 
 @contextmanager

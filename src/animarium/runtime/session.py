@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from animarium.core.exiting import end_start_up
 from animarium.runtime.interrupts import Interrupts
 from animarium.runtime.simulation import ROUNDING, Simulation
 
@@ -71,9 +72,11 @@ class Session:
                 else self._next_step_at - time.monotonic()
             )
             if self.jobs:
-                self.lead = 0.0
+                self.lead, episode = 0.0, simulation.episode
                 self.jobs.popleft()()
                 simulation.notify()
+                if simulation.episode != episode:
+                    gc.collect()  # or old worlds would pile up until a rare full collection
             elif wait > 0:
                 simulation.transport.idle(wait if self.paused else min(wait, self.glance))
                 self._update_lead()
@@ -113,6 +116,7 @@ class Session:
             self.wall_seconds += time.monotonic() - started
         else:
             gc.freeze()  # or each full collection would walk all the code that has been loaded
+            end_start_up()
             self._warm = True
 
     def _pace(self, started: float, seconds: float, paced: bool) -> None:

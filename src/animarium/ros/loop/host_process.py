@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 
-from animarium.core.exiting import whole_process
+from animarium.core.exiting import end_start_up, whole_process
 from animarium.ros.loop.deadline import exit_after
 
 PATIENCE = 8
@@ -56,6 +56,7 @@ def main() -> int:
         node = graph.node(f"_host_{arguments.name}")
         origin = Origin(known_types=frozenset(arguments.type))
         host = Host(graph, node, arguments.key, arguments.name, origin)
+        end_start_up()
         told, fate, check_at = False, None, 0.0
         while not (host.dismissed or fate):
             graph.spin(0.1)
