@@ -40,6 +40,7 @@ class RemoteWorld(LiveWorld):
         self._clients = {
             name: node.create_client(kind, f"world/{name}") for name, kind in SERVICES.items()
         }
+        self._graph.spin(0)  # an answer could be missed if it came while the node was joining
 
     def __enter__(self) -> Self:
         self._thread = ThreadPoolExecutor(1)

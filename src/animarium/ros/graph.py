@@ -18,6 +18,7 @@ from rclpy.validate_namespace import validate_namespace
 
 from animarium.core.errors import InputError, brief
 from animarium.core.exiting import abandon_if_late
+from animarium.ros.joining import take_unannounced
 
 try:
     from rclpy.experimental import EventsExecutor as Executor  # about ten times as fast
@@ -154,12 +155,24 @@ class Graph:
         """Run one callback, or all of them `until` a future is done, for at most this long."""
         if self._without_services and time.monotonic() > self._search_at:
             self._start_wanted_services()
-        while self._changed:
-            self._executor.add_node(self._changed.popitem()[0])
+        if self._changed:
+            self._join()
         if until is None:
             self._executor.spin_once(timeout_sec=seconds)
-        else:
+        elif not until.done():
             self._executor.spin_until_future_complete(until, timeout_sec=seconds)
+
+    def _join(self) -> None:
+        joining, self._changed = list(reversed(self._changed)), {}
+        for node in joining:
+            self._executor.add_node(node)
+        # The executor starts to listen only as it spins, and this task queues behind that.
+        # The task itself must do nothing, since an exception in one crashes the executor.
+        listening = self._executor.create_task(lambda: None)
+        while not listening.done():
+            self._executor.spin_once(timeout_sec=0)
+        for node in joining:
+            take_unannounced(node)
 
     def _start_wanted_services(self) -> None:
         """A service is listed as soon as it has a client, even with no server."""
