@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from reference_network import Reference
 
-from animarium.creatures.forager.network import PLASTICITY, Network, develop, think
+from animarium.creatures.forager.dynamics import PLASTICITY, think
+from animarium.creatures.forager.network import Network, develop
 
 
 def room_for(neurons, senses):
@@ -15,7 +16,7 @@ def grow(network, parameters, chromosome):
 
 @pytest.mark.parametrize("efferent", ["weighted", "states"])
 @pytest.mark.parametrize("plasticity", list(PLASTICITY))
-@pytest.mark.parametrize(("genes", "senses"), [(100, 7), (201, 13)])
+@pytest.mark.parametrize(("genes", "senses"), [(60, 4), (100, 7), (201, 13)])
 def test_the_compiled_network_agrees_with_the_equations(genes, senses, plasticity, efferent):
     random = np.random.default_rng(5)
     params, thought = (PLASTICITY[plasticity], efferent == "states", 1.0), np.zeros((1, 2))

@@ -18,16 +18,10 @@ from animarium.core.kernels.stage import KernelStage
 from animarium.core.signals import Signals, Velocity
 from animarium.core.stage import Anatomy, PartSettings, Ports, Topics
 from animarium.core.state import State, restore_array
+from animarium.creatures.forager.dynamics import PLASTICITY, think
 from animarium.creatures.forager.genome import MOTORS, PARAMETERS, Genes, count_neurons
 from animarium.creatures.forager.genome_file import GenomeFile
-from animarium.creatures.forager.network import (
-    ORDER,
-    PLASTICITY,
-    Network,
-    develop,
-    network_of,
-    think,
-)
+from animarium.creatures.forager.network import ORDER, Network, develop, network_of
 from animarium.creatures.forager.perception import added_sensors, sense_names
 
 SPLIT = len(PARAMETERS)
@@ -231,9 +225,9 @@ class Neuromodulated(KernelStage[NeuromodulatedSettings]):
         network = Network(*(a[0] for a in _networks(self))) if ready else grow(self.settings)
         names = neuron_names(network.counts, senses)
         if name == "weights":
-            pairs = np.argwhere(network.synapses).tolist()
+            pairs = np.argwhere(network.connected()).tolist()
             synapses = (f"{names[a]}>{names[len(senses) + b]}" for a, b in pairs)
-            return Signals(synapses, network.weights[network.synapses != 0])
+            return Signals(synapses, network.weights[network.connected()])
         if name == "activity":
             motors = self.motors[0] if ready else (0, 0)
             return Signals(names, (*network.previous[: len(names) - MOTORS], *motors))

@@ -1,4 +1,4 @@
-"""The forager's brain is a compiled CTRNN with modulated Hebbian plasticity (Eqs. 1-3).
+"""The forager's brain is a CTRNN with modulated Hebbian plasticity, grown from a genome.
 
 Neurons are ordered afferent, hidden, modulatory, efferent. All but the afferent ones are *targets*,
 which receive synapses; a row of weights holds what one neuron sends to every target.
@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animarium.core.compiled import compiled, simd
-from animarium.core.compiled.simd import Lanes, load, spread, store
 from animarium.creatures.forager import genome
 from animarium.creatures.forager.genome import INPUT, MOTORS, OUTPUT, TYPE, VALUE, Genes, real_value
 
@@ -20,21 +19,8 @@ ORDER = 4
 """`develop` needs room: a row for each gene, with this many columns of a neuron and one more."""
 
 MIN_TIME_CONSTANT = 0.1
-MAX_WEIGHT = 1.0
-
-MODULATED, FROZEN, UNGATED = range(3)
-PLASTICITY = {"modulated": MODULATED, "frozen": FROZEN, "ungated": UNGATED}
 AFFERENT, HIDDEN, MODULATING = range(3)
 """These are the indices of `Network.counts`."""
-
-
-class Parameters(NamedTuple):
-    """These are the network's settings that come from the scenario and not from the genome."""
-
-    plasticity: int
-    efferent_averages_states: bool
-    """If true, motors average states as in the paper; else they squash the mean weighted input."""
-    learning_gain: float
 
 
 class Network(NamedTuple):
@@ -46,9 +32,9 @@ class Network(NamedTuple):
     signs: Singles
     """Each afferent neuron has +1 if its sense excites it, and -1 if it inhibits it."""
     weights: Singles
-    """Among networks with room for the largest, a smaller one packs its rows: see `_width`."""
-    synapses: Singles
-    """This mask has the shape of `weights`, and is 1 where a synapse exists."""
+    """Among networks with room for the largest, a smaller one packs its rows: see `row_length`."""
+    synapses: NDArray[np.uint8]
+    """Each weight has a bit, set where a synapse exists, so that a batch fits in the cache."""
     states: Singles
     activations: Singles
     """`states` and `activations` have one value per neuron."""
@@ -72,10 +58,15 @@ class Network(NamedTuple):
             counts=np.tile([senses, 0, 0], (rows, 1)),
             parameters=singles(len(genome.PARAMETERS)),
             signs=singles(senses),
-            **{name: singles(neurons, width) for name in ("weights", "synapses")},
+            weights=singles(neurons, width),
+            synapses=np.zeros((rows, neurons * width // simd.WIDTH), np.uint8),
             **{name: singles(length) for name in ("states", "activations", "previous")},
             **{name: singles(width) for name in ("rates", "gains", "biases", "modulation")},
         )
+
+    def connected(self) -> NDArray[np.bool_]:
+        """Return a mask with the shape of `weights`, which is true where a synapse exists."""
+        return np.unpackbits(self.synapses, bitorder="little").reshape(self.weights.shape) > 0
 
 
 @compiled
@@ -89,17 +80,7 @@ def network_of(all_rows: tuple[Any, ...], row: int) -> Network:
 
 
 @compiled
-def squash(x: Lanes) -> Lanes:
-    """Return tanh(x / 2) to 1e-4 by a Padé approximant, as the library's would not vectorise."""
-    half = simd.smaller(simd.larger(x * spread(0.5), spread(-4.97)), spread(4.97))
-    square = half * half
-    above = ((square + spread(378)) * square + spread(17325)) * square + spread(135135)
-    below = ((spread(28) * square + spread(3150)) * square + spread(62370)) * square
-    return half * above / (below + spread(135135))
-
-
-@compiled
-def _width(network: Network) -> int:
+def row_length(network: Network) -> int:
     """Return the length of a row of weights, which is the number of targets in whole vectors."""
     targets = network.counts[HIDDEN] + network.counts[MODULATING] + MOTORS
     return int((targets + simd.WIDTH - 1) & -simd.WIDTH)
@@ -140,7 +121,7 @@ def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, r
         row[:] = 0
     network.rates[:] = 0
     network.weights[:count] = 0
-    network.synapses[:count] = 0
+    network.synapses[:] = 0
     senses = network.counts[AFFERENT]
     for sense in range(senses):
         network.signs[sense] = -1 if real_value(neurons[order[sense], VALUE]) < 0 else 1
@@ -150,9 +131,10 @@ def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, r
         for source in range(count - MOTORS):
             terminal = neurons[order[source], OUTPUT]
             if genome.synapse_exists(neuron[INPUT], terminal):
-                at = divmod(source * _width(network) + target, network.weights.shape[1])
-                network.weights[at] = genome.similarity_weight(neuron[INPUT], terminal)
-                network.synapses[at] = 1
+                at = source * row_length(network) + target
+                weight = genome.similarity_weight(neuron[INPUT], terminal)
+                network.weights[divmod(at, network.weights.shape[1])] = weight
+                network.synapses[at // simd.WIDTH] |= 1 << (at % simd.WIDTH)
                 standard_inputs += source < senses + network.counts[HIDDEN]
         if senses + target < count - MOTORS:
             time_constant = max(abs(real_value(neuron[VALUE])), MIN_TIME_CONSTANT, seconds)
@@ -161,98 +143,3 @@ def develop(network: Network, parameters: Genes, genes: Genes, seconds: float, r
             rate, gain, bias = 1.0, 1 / max(standard_inputs, 1), np.float32(0)
         network.rates[target], network.gains[target], network.biases[target] = rate, gain, bias
     return True
-
-
-@compiled
-def _weighted_sum(network: Network, first: int, last: int, start: int) -> Lanes:
-    """Return what neurons `first` up to `last` send to the SIMD vector of targets at `start`."""
-    total, width = spread(0), _width(network)
-    for source in range(first, last):
-        total += load(network.weights, source * width + start) * spread(network.previous[source])
-    return total
-
-
-@compiled
-def _learn(network: Network, sources: int, start: int, gate: Lanes, after: Lanes) -> None:
-    """Update the synapses from standard neurons to the vector of targets at `start` (Eq. 3)."""
-    rule, width = network.parameters, _width(network)
-    rate = gate * spread(rule[0])
-    slope = rate * (spread(rule[1]) * after + spread(rule[2]))
-    offset = rate * (spread(rule[3]) * after + spread(rule[4]))
-    for source in range(sources):
-        at = source * width + start
-        change = (slope * spread(network.previous[source]) + offset) * load(network.synapses, at)
-        weight = simd.smaller(load(network.weights, at) + change, spread(MAX_WEIGHT))
-        store(network.weights, at, simd.larger(weight, spread(-MAX_WEIGHT)))
-
-
-@compiled
-def _average_state(network: Network, sources: int, target: int) -> np.float32:
-    total = np.float32(0)
-    for source in range(sources):
-        at = divmod(source * _width(network) + target, network.weights.shape[1])
-        total += network.synapses[at] * network.states[source]
-    return np.float32(total * network.gains[target])
-
-
-@compiled
-def _sizes(network: Network) -> tuple[int, int, int]:
-    """Return the number of afferent neurons, of standard ones that send, and of all that send."""
-    standard = network.counts[AFFERENT] + network.counts[HIDDEN]
-    return network.counts[AFFERENT], standard, standard + network.counts[MODULATING]
-
-
-@compiled
-def _advance(network: Network, params: Parameters, outputs: NDArray[np.float64]) -> None:
-    afferent, standard, sources = _sizes(network)
-    for motor in range(MOTORS * params.efferent_averages_states):
-        outputs[motor] = _average_state(network, standard, sources + motor - afferent)
-    for start in range(0, _width(network), simd.WIDTH):
-        drive = _weighted_sum(network, 0, standard, start)
-        goal = drive * load(network.gains, start) + load(network.biases, start)
-        rate = load(network.rates, start)
-        state = load(network.states, afferent + start) * (spread(1) - rate) + goal * rate
-        store(network.states, afferent + start, state)
-        store(network.modulation, start, _weighted_sum(network, standard, sources, start))
-
-
-@compiled
-def _activate(network: Network, params: Parameters, outputs: NDArray[np.float64]) -> None:
-    afferent, standard, sources = _sizes(network)
-    for start in range(0, _width(network), simd.WIDTH):
-        after = squash(load(network.states, afferent + start))
-        store(network.activations, afferent + start, after)
-        if params.plasticity == UNGATED:
-            _learn(network, standard, start, spread(params.learning_gain), after)
-        elif params.plasticity == MODULATED and sources > standard:
-            gate = squash(load(network.modulation, start)) * spread(params.learning_gain)
-            _learn(network, standard, start, gate, after)
-    if not params.efferent_averages_states:
-        outputs[0], outputs[1] = network.activations[sources], network.activations[sources + 1]
-
-
-@compiled
-def think(
-    networks: tuple[Any, ...],
-    params: tuple[int, bool, float],
-    percepts: NDArray[np.float64],
-    columns: Table,
-    due: Table,
-    outputs: NDArray[np.float64],
-) -> None:
-    """Advance every neuron of the live networks by one Euler step, and fill in the motor outputs.
-
-    Each phase waits on the one before, so the processor overlaps them only if they go row by row.
-    """
-    for row in due[1 : due[0]]:
-        network = network_of(networks, row)
-        for sense in range(len(columns)):
-            network.states[sense] = network.signs[sense] * percepts[row, columns[sense]]
-    for row in due[1 : due[0]]:
-        network = network_of(networks, row)
-        for start in range(0, _sizes(network)[2], simd.WIDTH):
-            store(network.previous, start, squash(load(network.states, start)))
-    for row in due[1 : due[0]]:
-        _advance(network_of(networks, row), Parameters(*params), outputs[row])
-    for row in due[1 : due[0]]:
-        _activate(network_of(networks, row), Parameters(*params), outputs[row])

@@ -44,7 +44,7 @@ def draw_network(axes: Axes, genome: Path) -> None:
     names = neuron_names(network.counts, settings.genome.content.senses)
     senses, hidden, modulatory = network.counts.tolist()
     places, size = ring(senses, hidden + modulatory), min(16, 330 / len(names))
-    for source, target in np.argwhere(network.synapses):
+    for source, target in np.argwhere(network.connected()):
         weight, gating = float(network.weights[source, target]), source >= senses + hidden
         curve = synapse_curve(places[source], places[senses + target])
         curve[-1] *= 1 - size / 330  # so that its head ends at the neuron's rim
