@@ -119,6 +119,7 @@ def test_spawning(simulator):
         f"animarium://{name}" for name in ("bodies/khepera", "creatures/beca", "items/fruit")
     )
     assert {body, creature, fruit} <= uris
+    assert not [uri for uri in uris if "creatures/cells" in uri], "those have no agent"
     for fields, code in (
         ({"uri": body}, 101),
         ({"uri": body, "name": "My robot"}, 102),

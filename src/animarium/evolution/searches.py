@@ -114,7 +114,8 @@ class CmaSearch(GeneticSearch):
                 if self._told == generation and not np.array_equal(last, lineage.population):
                     raise InputError(
                         "CMA-ES does not retrace its steps here, so the processor or the version "
-                        "of `cma` or NumPy has changed. Set evolution.start_from to champion.json"
+                        "of `cma` or NumPy has changed. Evolve into a new --out, with "
+                        "evolution.start_from set to this champion.json"
                     )
                 self._strategy.tell(self._asked, (-fitness).tolist())
                 self._draw()

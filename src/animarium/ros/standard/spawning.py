@@ -1,6 +1,7 @@
 """This module lists what `spawn_entity` can add, and turns its request into a spawn."""
 
 import re
+from functools import cache
 from itertools import count
 from typing import Any
 from xml.etree import ElementTree
@@ -15,19 +16,24 @@ from animarium.robot.importing.urdf import BodyOptions, complete
 from animarium.ros.standard.requests import RefusalError, planar_pose
 from animarium.runtime.simulation import Simulation
 from animarium.scenario.agents import AgentSettings, check_agent_name
-from animarium.scenario.files import load_scenario, shipped_scenarios
+from animarium.scenario.files import load_scenario, scenario_document, shipped_scenarios
 from animarium.world.body_placing import place_bodies
 
 Codes = SpawnEntity.Response
 SCHEME = "animarium://"
 
 
+@cache
+def _with_agents() -> list[str]:
+    return sorted(name for name in shipped_scenarios() if "agents" in scenario_document(name))
+
+
 def spawnables(simulation: Simulation) -> dict[str, str]:
     """Return a description of each thing that can be spawned, by its URI."""
-    kinds, peopled = simulation.world.settings.kinds, set(shipped_scenarios()) - {"cells"}
+    kinds = simulation.world.settings.kinds
     return {
         **{f"{SCHEME}bodies/{n}": "a body to drive from outside" for n in shipped("urdf", ".urdf")},
-        **{f"{SCHEME}creatures/{n}": "the first agent of that scenario" for n in sorted(peopled)},
+        **{f"{SCHEME}creatures/{n}": "the first agent of that scenario" for n in _with_agents()},
         **{f"{SCHEME}items/{kind}": "an item, named by the world" for kind in kinds},
     }
 

@@ -50,7 +50,7 @@ def about_evolution(runs: Mapping[str, Rows], histories: Sequence[Columns]) -> l
         ),
         Claim(
             "Modulated plasticity allows more elaborate strategies",
-            "the defaults eat more fruit than runs with frozen weights, and the intervals part",
+            "the defaults eat more fruit than frozen weights, and the intervals do not overlap",
             f"frozen: {foraging(runs['frozen'])}",
             bool(plastic - plastic_margin > frozen + frozen_margin),
         ),
@@ -88,7 +88,7 @@ def about_behaviour(champions: Rows, most_modulated: Mapping[str, Any]) -> list[
         Claim(
             "Modulation evolves only rarely",
             "under a quarter of champions lose a fifth of their fruit with their weights frozen",
-            f"{modulated} of {total}",
+            f"{modulated} of {total} lose that much",
             modulated < total / 4,
         ),
         Claim(

@@ -65,7 +65,7 @@ def _courses(study: Study, seeds: range) -> list[Claim]:
             clean >= 0.9 * len(seeds),
         ),
         Claim(
-            "Without it he collides",
+            "Without warping he collides",
             "he hits the bar",
             f"{struck} of {len(seeds)}",
             struck == len(seeds),

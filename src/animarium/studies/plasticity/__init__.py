@@ -75,7 +75,7 @@ def _compare(task: str, scores: dict[str, list[float]]) -> list[Claim]:
     return [
         Claim(
             f"In `{task}`, modulated plasticity beats {rival}",
-            "the intervals part",
+            "its interval lies wholly above the other's",
             f"{shown['modulated']} against {shown[brain]}",
             bool(least > sum(spans[brain])),
         )

@@ -148,7 +148,7 @@ def _travelling(study: Study, seeds: range) -> list[Claim]:
         ),
         Claim(
             "They do not line the walls",
-            "on PyBullet at most 28% are within 0.3 m of one, which is 19% of the floor",
+            "on PyBullet at most 28% are within 0.3 m of one; that strip is 19% of the floor",
             f"{flock['by_a_wall']:.0%}; {unwary['by_a_wall']:.0%} without `caution`",
             flock["by_a_wall"] <= 0.28,
         ),
