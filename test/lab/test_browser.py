@@ -190,8 +190,12 @@ def test_two_people_share_a_world_and_each_has_a_panel_by_keys_or_by_touch(start
     ]
     assert not happened("removed")
 
+    typist.press("Pause")  # so that the creature stays without senses after its move
+    typist.sees("paused")
+    box = typist.field("y").get_attribute("id")
     typist.enter("x", 0.05)
     typist.sees("x 0.05 m and y 1.00 m")
+    assert box and typist.field("y").get_attribute("id") == box, "a move leaves the boxes alone"
     typist.enter("y", 0)
     typist.sees(re.compile("^its body overlaps a wall"))
     typist.choose("Kind", "predator")

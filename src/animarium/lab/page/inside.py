@@ -59,7 +59,9 @@ class Inside:
         self._choice = queue.on_change(gui.add_dropdown("Creature", [NOBODY]), self.select)
         self._top = gui.add_html("")
         self._panel, self._settings_tab = gui.add_folder(None), settings
-        self._folders: list[Any] = []
+        self._sections: list[Any] = []
+        self._forms: list[Any] = []
+        """These two hold the folders of this tab, and of the settings' tab."""
         self._shown: dict[tuple[str, str], Any] = {}
         self._settings: CreatureSettings | None = None
         self.select(None)
@@ -70,7 +72,6 @@ class Inside:
         view = self._view
         view.selected, view.thoughts, view.marked = None if name == NOBODY else name, ([], []), None
         self._awaited_until = time.monotonic() + 2
-        self._built_for: Any = None
         self._cell: tuple[int, dict[str, Any]] | None = None
         """This is an episode, and the request that finds the selected cell in it."""
         self._top.content = "" if view.selected else INVITATION
@@ -96,10 +97,12 @@ class Inside:
             self._view.marked = [*found["at"], found["radius"]]
 
     def _clear(self) -> None:
-        while self._folders:
-            self._folders.pop().remove()
+        _remove(self._sections)
+        _remove(self._forms)
         self._shown.clear()
         self._settings = None
+        self._sections_for: Any = None
+        self._forms_for: Any = None
 
     def _refresh(self) -> None:
         reader, name = self._source.reader, self._view.selected
@@ -121,12 +124,15 @@ class Inside:
             return
         self._awaited_until = time.monotonic() + 2  # for a reset may take it away for a moment
         drawn, self._top.content = _diagram(found["views"])
-        if self._built_for != (
-            wanted := (name, agents[name].kind, [list(found[p]) for p in PARTS])
-        ):
+        # Senses come and go, as after a move, and that must not take a box from one who types.
+        sections = [list(found[part]) for part in PARTS if part != "controls"]
+        forms = agents[name].kind, list(found["controls"])
+        if (sections, forms) != (self._sections_for, self._forms_for):
             self._view.selected = None  # which it stays if this fails, or it would fail for ever
-            self._build(name, found, drawn)
-            self._view.selected, self._built_for = name, wanted
+            self._build_sections(found, drawn)
+            if forms != self._forms_for:
+                self._build_forms(name, found["controls"])
+            self._view.selected, self._sections_for, self._forms_for = name, sections, forms
         self._show(found)
 
     def _show(self, found: dict[str, Any]) -> None:
@@ -140,29 +146,40 @@ class Inside:
         if self._settings:
             self._settings.refresh(found["controls"])
 
-    def _folder(self, label: str | None) -> Any:
-        self._folders.append(folder := self._gui.add_folder(label))
+    def _folder(self, folders: list[Any], label: str | None) -> Any:
+        folders.append(folder := self._gui.add_folder(label))
         return folder
 
-    def _build(self, name: str, found: dict[str, Any], drawn: str) -> None:
-        self._clear()
-        gui, controls = self._gui, found["controls"]
+    def _build_sections(self, found: dict[str, Any], drawn: str) -> None:
+        _remove(self._sections)
+        self._shown.clear()
+        gui = self._gui
         with self._panel:
             for part, key, title in _sections(found, drawn):
-                with self._folder(title):
+                with self._folder(self._sections, title):
                     self._shown[part, key] = (
                         gui.add_image(_pixels(found[part][key]), format="png")
                         if part == "pictures"
                         else gui.add_html("")
                     )
+
+    def _build_forms(self, name: str, controls: dict[str, Any]) -> None:
+        _remove(self._forms)
         if isinstance(self._source, LiveWorld):
-            self._settings = CreatureSettings(gui, self._queue, self._source, name, self.select)
+            self._settings = CreatureSettings(
+                self._gui, self._queue, self._source, name, self.select
+            )
             with self._settings_tab:
                 if any(path.startswith("levels.") for path in controls):
-                    with self._folder("Set its state"):
+                    with self._folder(self._forms, "Set its state"):
                         self._settings.add_levels(controls)
-                with self._folder(None):
+                with self._folder(self._forms, None):
                     self._settings.add_parameters(controls)
+
+
+def _remove(folders: list[Any]) -> None:
+    while folders:
+        folders.pop().remove()
 
 
 def _sections(found: dict[str, Any], drawn: str) -> Iterator[tuple[str, str, str]]:
